@@ -1,0 +1,20 @@
+/** Random access to a file's bytes, so that a parser reads only the ranges it needs. */
+export interface ByteSource {
+  readonly size: number;
+  /** Exactly `length` bytes. Parsers check the range against `size` first. */
+  read(offset: number, length: number): Uint8Array;
+}
+
+export function bytesInMemory(bytes: Uint8Array): ByteSource {
+  return { size: bytes.length, read: (offset, length) => bytes.subarray(offset, offset + length) };
+}
+
+/** The only error that a parser throws, whatever the bytes. */
+export class FormatError extends Error {
+  constructor(
+    readonly problem: string,
+    readonly offset: number,
+  ) {
+    super(`${problem} (at offset ${offset})`);
+  }
+}

@@ -1,0 +1,111 @@
+import { unknownName } from "../errors.js";
+
+export type Unit = "bytes" | "s" | "count";
+export type MetricGroup = "size" | "pages" | "memory" | "time";
+
+/** A change counts only beyond both: a share of the reference, and an amount in the metric's unit. */
+export interface Band {
+  relative: number;
+  absolute: number;
+}
+
+export interface Metric {
+  name: string;
+  meaning: string;
+  unit: Unit;
+  group: MetricGroup;
+  class: "exact" | "near" | "sampled";
+  band: Band;
+  /** Whether smaller is better. Counts of chunks, say, are neither good nor bad. */
+  hasDirection: boolean;
+  /** Left out unless `--metrics` names it. */
+  onRequest: boolean;
+}
+
+const PAGE = 4096;
+const exact = { class: "exact", band: { relative: 0, absolute: 0 } } as const;
+const near = (relative: number, absolute = 0) => ({ class: "near", band: { relative, absolute } }) as const;
+const sampled = (absolute: number) => ({ class: "sampled", band: { relative: 0.03, absolute } }) as const;
+
+type Declaration = Pick<Metric, "unit" | "group" | "class" | "band"> & Partial<Metric>;
+
+function metric(name: string, meaning: string, declaration: Declaration): Metric {
+  return { name, meaning, hasDirection: true, onRequest: false, ...declaration };
+}
+
+/** The parts of an artifact that `size.*`, `touched.*` and `resident.*` report. The last five sum to the payload. */
+export const PARTS = {
+  total: "the whole file",
+  runtime: "everything outside the payload",
+  payload: "what the build added to the runtime",
+  source: "source text",
+  bytecode: "bytecode and its string table, without the engine's internal modules",
+  "module-info": "import and export records, with their name table or prelinked graph",
+  "machine-code": "code compiled ahead of time",
+  other: "the rest of the payload: tables, padding, assets, source maps, internal modules",
+} as const;
+export type Part = keyof typeof PARTS;
+export const PART_NAMES = Object.keys(PARTS) as Part[];
+
+const size = { unit: "bytes", group: "size", ...exact } as const;
+const count = { unit: "count", group: "size", hasDirection: false, ...exact } as const;
+const pages = { unit: "bytes", group: "pages" } as const;
+const memory = { unit: "bytes", group: "memory", ...sampled(64 * PAGE) } as const;
+const time = { unit: "s", group: "time", ...sampled(50e-6) } as const;
+
+export const METRICS: readonly Metric[] = [
+  ...PART_NAMES.map((part) => metric(`size.${part}`, `Bytes of ${PARTS[part]}`, size)),
+  metric("size.compressed", "The download: the whole file under gzip -6", { ...size, ...near(0.001) }),
+  metric("count.chunks", "JavaScript chunks in the artifact", count),
+  metric("cache.hits", "Chunks that the engine took from its cache", { ...count, group: "time" }),
+  ...PART_NAMES.map((part) =>
+    metric(`touched.${part}`, `Bytes on pages that the program read or ran, of ${PARTS[part]}`, {
+      ...pages,
+      // The runtime's compiler and collector threads touch other pages in each run.
+      ...(part === "total" || part === "runtime" ? sampled(4 * PAGE) : near(0.01, 4 * PAGE)),
+    }),
+  ),
+  ...PART_NAMES.map((part) =>
+    metric(`resident.${part}`, `Bytes in the page cache after a cold run, of ${PARTS[part]}`, {
+      ...pages,
+      ...sampled(4 * PAGE),
+    }),
+  ),
+  metric("rss.peak", "Peak resident set size of a warm run", memory),
+  metric("rss.anonymous", "Heap, stacks and written pages at the peak", memory),
+  metric("rss.file", "Mapped files and shared memory at the peak", memory),
+  metric("wall.warm", "From spawn to exit, with the file in the page cache", time),
+  metric("wall.cold", "From spawn to exit, with the file evicted", time),
+  metric("cpu", "User and system time of a warm run, all threads", time),
+  metric("faults.major", "Page faults of a cold run that waited for the disk", {
+    ...time,
+    unit: "count",
+    ...sampled(1),
+  }),
+  metric("decode.load", "Decoding the top-level code of the chunks loaded, as the engine reports it", {
+    ...time,
+    ...sampled(10e-6),
+  }),
+  metric("instructions", "User-space instructions", { ...time, unit: "count", ...near(0.001), onRequest: true }),
+  metric("build.wall", "Time to build the artifact", time),
+  metric("build.rss", "Peak resident set size of the build", memory),
+];
+
+const BY_NAME = new Map(METRICS.map((definition) => [definition.name, definition]));
+
+/** Undefined for a metric that only a later release knows. */
+export function findMetric(name: string): Metric | undefined {
+  return BY_NAME.get(name);
+}
+
+const familyOf = (name: string): string => name.replace(/\..*/, "");
+
+/** Expands names and first parts (`size`, `wall.warm`), in the order of the table. No names gives the default set. */
+export function selectMetrics(typed: readonly string[]): Metric[] {
+  if (typed.length === 0) return METRICS.filter((definition) => !definition.onRequest);
+  const valid = new Set(METRICS.flatMap(({ name }) => [name, familyOf(name)]));
+  const unknown = typed.find((name) => !valid.has(name.toLowerCase()));
+  if (unknown !== undefined) throw unknownName("metric", unknown, [...valid], "`bench list` shows them all.");
+  const wanted = new Set(typed.map((name) => name.toLowerCase()));
+  return METRICS.filter(({ name }) => wanted.has(name) || wanted.has(familyOf(name)));
+}

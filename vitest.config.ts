@@ -1,0 +1,11 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: {
+    include: ["test/**/*.test.ts"],
+    globalSetup: "test/support/global-setup.ts",
+    // Tests download and run real engines, so these limits only catch hangs.
+    testTimeout: 240_000,
+    hookTimeout: 480_000,
+  },
+});
