@@ -1,0 +1,42 @@
+import type { ControlRow, Failure, Result } from "../../harness/results/schema.js";
+import type { Notice } from "../blocks.js";
+import { formatChange, hasMoved } from "./cells.js";
+
+const FAILURE_TITLES: Record<Failure["kind"], string> = {
+  "rejected-cache": "Rejected cache",
+  "wrong-output": "Wrong output",
+  "run-failed": "Run failed",
+  "build-failed": "Build failed",
+  "download-failed": "Download failed",
+};
+
+const placeOf = ({ fixture, scenario }: Failure | ControlRow): string =>
+  scenario === null ? fixture : `${fixture}, ${scenario}`;
+
+function failureNotice(failure: Failure): Notice {
+  const text = `${FAILURE_TITLES[failure.kind]}: ${failure.variant} (${placeOf(failure)})`;
+  return { kind: "notice", tone: "bad", text, detail: failure.message };
+}
+
+function warningNotice(warning: string): Notice {
+  const [first, ...rest] = warning.split(/\r?\n/);
+  return { kind: "notice", tone: "warning", text: `Warning: ${first}`, detail: rest.join("\n") };
+}
+
+function controlWarnings(controls: ControlRow[]): string[] {
+  const moved = controls
+    .filter(hasMoved)
+    .map((row) => `${row.metric} ${formatChange(row, row.unit)}, ${row.verdict} (${placeOf(row)})`);
+  const summary = "the control, a copy of the reference, came out different from it. Distrust these metrics:";
+  return moved.length > 0 ? [[summary, ...moved].join("\n")] : [];
+}
+
+/** What a reader must know before any figure, the gravest first. */
+export function resultNotices(result: Result): Notice[] {
+  const warnings = [
+    ...(result.complete ? [] : ["this result was saved before its run had ended, so it is incomplete."]),
+    ...controlWarnings(result.controls),
+    ...result.warnings,
+  ];
+  return [...result.failures.map(failureNotice), ...warnings.map(warningNotice)];
+}

@@ -1,0 +1,84 @@
+import { findMetric } from "../../harness/results/metrics.js";
+import type { Machine, Measurement, Result } from "../../harness/results/schema.js";
+import type { Block } from "../blocks.js";
+import { formatValue } from "../units.js";
+import { type FixtureView, splitMetric } from "./fixture-view.js";
+
+const METHOD_NAMES = new Map([
+  ["A", "method A (mincore, read-ahead off)"],
+  ["B", "method B (fault trace)"],
+]);
+
+function variantLines(result: Result, { fixture, variants }: FixtureView): string[] {
+  return variants.map(({ label, key }, index) => {
+    const artifact = result.artifacts.find((row) => row.fixture === fixture.name && row.variant === label);
+    const engine = result.engines.find(({ id }) => id === artifact?.engine);
+    return [
+      key === label ? label : `${key} = ${label}`,
+      index === 0 && variants.length > 1 ? " (reference)" : "",
+      engine ? `: ${engine.name} ${engine.version}, revision ${engine.revision}` : "",
+    ].join("");
+  });
+}
+
+function machineLine(machine: Machine): string {
+  const facts = [
+    machine.processor,
+    `${machine.cores} ${machine.virtual ? "virtual " : ""}${machine.cores === 1 ? "core" : "cores"}`,
+    formatValue(machine.memoryBytes, "bytes"),
+    `${machine.system} ${machine.kernel} ${machine.architecture}`,
+    machine.fileSystem,
+  ];
+  return `Machine: ${facts.filter(Boolean).join(", ")}`;
+}
+
+/** As in "40 for wall, cpu; 6 for touched". A family's name stands for its metrics where they all agree. */
+function summarise(measurements: Measurement[], describe: (measurement: Measurement) => string): string {
+  const namesByText = new Map<string, Set<string>>();
+  const familyOf = ({ metric }: Measurement) => splitMetric(metric).family;
+  for (const family of new Set(measurements.map(familyOf))) {
+    const members = measurements.filter((measurement) => familyOf(measurement) === family);
+    const agree = new Set(members.map(describe)).size === 1;
+    for (const member of members) {
+      const names = namesByText.get(describe(member)) ?? new Set();
+      namesByText.set(describe(member), names.add(agree ? family : member.metric));
+    }
+  }
+  return [...namesByText].map(([text, names]) => `${text} for ${[...names].join(", ")}`).join("; ");
+}
+
+function roundsLine(measured: Measurement[]): string | false {
+  const repeated = measured.filter(
+    ({ metric, scenario, samples }) =>
+      findMetric(metric)?.class !== "exact" && (scenario !== null || samples.length > 1),
+  );
+  const counts = new Map<string, number[]>();
+  for (const { metric, samples } of repeated) counts.set(metric, [...(counts.get(metric) ?? []), samples.length]);
+  // Each scenario may stop at its own count.
+  const range = ({ metric }: Measurement) => {
+    const all = counts.get(metric) ?? [];
+    return [...new Set([Math.min(...all), Math.max(...all)])].join(" to ");
+  };
+  const [only, ...others] = new Set(repeated.map(range));
+  return only !== undefined && `Rounds: ${others.length === 0 ? only : summarise(repeated, range)}`;
+}
+
+function methodsLine(measured: Measurement[]): string | false {
+  const rows = measured.filter(({ method }) => method);
+  return rows.length > 0 && `Counted by: ${summarise(rows, ({ method = "" }) => METHOD_NAMES.get(method) ?? method)}`;
+}
+
+/** The fixture's name, then what was measured, where and how. */
+export function fixtureSetup(result: Result, view: FixtureView): Block[] {
+  const measured = view.rows.flatMap((row) => [...row.measurements.values()]).filter(({ value }) => value !== null);
+  const items = [
+    ...variantLines(result, view),
+    machineLine(result.machine),
+    roundsLine(measured),
+    methodsLine(measured),
+  ];
+  return [
+    { kind: "heading", text: view.fixture.name },
+    { kind: "list", items: items.filter((item) => item !== false) },
+  ];
+}
