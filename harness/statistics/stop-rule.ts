@@ -1,0 +1,37 @@
+/** The only round counts at which the data may decide to stop. */
+export const LOOKS: readonly number[] = [20, 40, 80, 160];
+
+/** The most rounds that may be asked for. */
+export const MAX_ROUNDS = 1000;
+
+/** Run whatever the budget. Where the first look does not fit, these stand in for it. */
+const OPENING_ROUNDS = 10;
+
+const FALSE_ALARM_RATE = 0.05;
+
+/** Shares the false-alarm rate of a run among all the chances to raise one. */
+export function alphaPerTest({ looks, gatedComparisons }: { looks: number; gatedComparisons: number }): number {
+  return FALSE_ALARM_RATE / (Math.max(1, looks) * Math.max(1, gatedComparisons));
+}
+
+/** The fewest rounds that have a signed-rank interval: n rounds all fall on one side with probability 2 / 2^n. */
+export function roundsForVerdict(alpha: number): number {
+  return Math.ceil(Math.log2(2 / alpha));
+}
+
+export interface Progress {
+  roundsDone: number;
+  secondsSpent: number;
+  secondsAllowed: number;
+  /** Whether some comparison is still open. Called only at a look. */
+  undecided: () => boolean;
+}
+
+/** The round count to run up to next, or null to stop. */
+export function nextStop({ roundsDone, secondsSpent, secondsAllowed, undecided }: Progress): number | null {
+  if (roundsDone < OPENING_ROUNDS) return OPENING_ROUNDS;
+  const nextLook = LOOKS.find((look) => look > roundsDone);
+  if (nextLook === undefined || (secondsSpent / roundsDone) * nextLook > secondsAllowed) return null;
+  // Asking the data anywhere else would be one more look than alpha was divided by.
+  return LOOKS.includes(roundsDone) && !undecided() ? null : nextLook;
+}
