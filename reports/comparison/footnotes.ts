@@ -23,7 +23,9 @@ export class Footnotes {
         .replace(/\s*\n\s*/g, " ")
         .replace(/[^.!?]$/, "$&.");
       const folded = this.#folded.get(reason);
-      return `${mark}${sentence}${folded ? ` So n/a: ${[...folded].join(", ")}.` : ""}`;
+      if (!folded) return mark + sentence;
+      const metrics = [...folded].join(", ");
+      return mark ? `${mark}${sentence} Also n/a: ${metrics}.` : `n/a for ${metrics}: ${sentence}`;
     });
   }
 }

@@ -64,14 +64,15 @@ function barsOf(view: FixtureView, rows: MetricRow[], stacked: boolean, allLabel
       const stackCaption = index === rows.length - 1 ? captions.join(" + ") : "";
       const caption = stacked ? stackCaption : captions[index];
       const color = PALETTE[allLabels.indexOf(label) % PALETTE.length];
-      return { variant: inertLine(key), metric, start, end, caption, color };
+      const variant = inertLine(key);
+      return { variant, metric, start, end, caption, color, description: `${variant}, ${metric}: ${captions[index]}` };
     });
   });
 }
 
 function specOf(bars: object[], rows: MetricRow[], stacked: boolean, longest: number): TopLevelSpec {
   const metrics = rows.map(({ metric }) => metric);
-  const opacities = metrics.map((_, index) => 1 - (0.8 * index) / Math.max(1.5, metrics.length - 1));
+  const opacities = metrics.length > 1 ? [1, metrics.length > 2 ? 0.2 : 0.45] : [1, 1];
   const symbol = rows[0]?.unit === "s" ? "s" : "B";
   return {
     data: { values: bars },
@@ -84,6 +85,7 @@ function specOf(bars: object[], rows: MetricRow[], stacked: boolean, longest: nu
       x: {
         field: "end",
         type: "quantitative",
+        stack: null,
         title: null,
         scale: { domain: [0, longest] },
         axis: {
@@ -98,9 +100,10 @@ function specOf(bars: object[], rows: MetricRow[], stacked: boolean, longest: nu
       {
         mark: { type: "bar", stroke: "white" },
         encoding: {
+          description: { field: "description" },
           x2: { field: "start" },
           fill: { field: "color", type: "nominal", scale: null },
-          fillOpacity: {
+          opacity: {
             field: "metric",
             type: "ordinal",
             scale: { domain: metrics, range: opacities },
@@ -108,7 +111,10 @@ function specOf(bars: object[], rows: MetricRow[], stacked: boolean, longest: nu
           },
         },
       },
-      { mark: { type: "text", align: "left", dx: 6, fontSize: 12 }, encoding: { text: { field: "caption" } } },
+      {
+        mark: { type: "text", aria: false, align: "left", dx: 6, fontSize: 12 },
+        encoding: { text: { field: "caption" } },
+      },
     ],
   };
 }

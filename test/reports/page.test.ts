@@ -31,3 +31,10 @@ test("a variant keeps its colour in every chart", async () => {
   expect(first).not.toBe(second);
   expect(later).toEqual([first, second]);
 });
+
+test("the parts of a stack lie end to end, and a legend names them", async () => {
+  const page = await pageOf(["size.source", "size.bytecode"]);
+  const bars = [...page.matchAll(/"bar" d="M([\d.]+),[\d.]+h([\d.]+)/g)].map((bar) => bar.slice(1).map(Number));
+  expect(bars.flat()).toEqual([0, 200, 200, 200, 0, 100, 100, 100]);
+  expect(page).toMatch(/<text[^>]*>size\.bytecode<\/text>/);
+});
