@@ -1,0 +1,9 @@
+import type { Fixture, FixtureFamily } from "./fixture.js";
+import { routesFamily } from "./split-graph/routes.js";
+
+export const FIXTURE_FAMILIES: readonly FixtureFamily[] = [routesFamily];
+
+/** Undefined for an unknown name. Throws `FixtureLimitError` for a member of a family beyond its limits. */
+export function findFixture(name: string): Fixture | undefined {
+  return FIXTURE_FAMILIES.map((family) => family.resolve(name)).find((fixture) => fixture !== undefined);
+}
