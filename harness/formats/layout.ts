@@ -1,0 +1,44 @@
+import { findPayload } from "./bun/locate.js";
+import { type BunPayload, readPayload } from "./bun/payload.js";
+import { mapPayload, PAYLOAD_UNKNOWN, payloadWarnings } from "./bun/regions.js";
+import { explainRuntimeGaps } from "./bun/runtime-gaps.js";
+import type { ByteSource } from "./byte-source.js";
+import { readElf } from "./elf.js";
+import { mapElf, RUNTIME } from "./elf-regions.js";
+import { lengthOf, type NamedRange, named } from "./ranges.js";
+
+export interface Layout {
+  bytes: number;
+  /** Sorted, disjoint and not empty; together they are the file. No name is a dotted prefix of another. */
+  ranges: NamedRange[];
+  warnings: string[];
+  /** Present for an executable made by `bun build --compile`. */
+  bun?: BunPayload;
+}
+
+function unknownWarnings(ranges: readonly NamedRange[]): string[] {
+  return [PAYLOAD_UNKNOWN, RUNTIME.unknown].flatMap((name) => {
+    const unknown = ranges.filter((range) => range.name === name);
+    if (!unknown[0]) return [];
+    const bytes = unknown.reduce((sum, range) => sum + lengthOf(range), 0);
+    return `No known table explains ${bytes} bytes, the first at offset ${unknown[0].start}. They count as ${name}.`;
+  });
+}
+
+/** Names every byte of an ELF file. Throws `FormatError` for any other file, and for one that is cut or corrupt. */
+export function readLayout(source: ByteSource): Layout {
+  const elf = readElf(source);
+  const location = findPayload(source, elf);
+  if (!location) {
+    const ranges = mapElf(source, elf);
+    const warnings = unknownWarnings(ranges);
+    if (elf.sections.length === 0) {
+      warnings.push("The file has no section table, so it is divided by segment, and no payload is looked for there.");
+    }
+    return { bytes: source.size, ranges, warnings };
+  }
+  const bun = readPayload(source, location);
+  const payload = [...mapPayload(source, bun), ...named(RUNTIME.payloadFrame, location.frame)];
+  const ranges = mapElf(source, elf, payload, (gaps) => explainRuntimeGaps(source, elf, location, gaps));
+  return { bytes: source.size, ranges, warnings: [...payloadWarnings(bun), ...unknownWarnings(ranges)], bun };
+}
