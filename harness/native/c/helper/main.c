@@ -1,0 +1,41 @@
+// The helper serves one request at a time from standard input, until that closes.
+// It exists because a process inherits its parent's peak RSS across exec, and because Node can
+// neither evict, trace, nor read a clock close enough to a spawn.
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "files.h"
+#include "page_cache.h"
+#include "reply.h"
+#include "request.h"
+#include "supervise.h"
+
+static void serve(const struct request *request) {
+  const char *operation = request_text(request, "operation", "");
+  files_load(request);
+  if (strcmp(operation, "run") == 0) supervise(request);
+  else if (strcmp(operation, "evict") == 0) reply_eviction();
+  else if (strcmp(operation, "resident") == 0) reply_residency();
+  else fail("unknown operation %s", operation);
+  reply_field("pageBytes", "%zu", page_bytes());
+  reply_send();
+}
+
+int main(void) {
+  struct request request;
+  while (request_read(&request)) {
+    // A new worker for each request stays small, whatever the last one had to buffer.
+    pid_t worker = fork();
+    if (worker == 0) {
+      serve(&request);
+      _exit(0);
+    }
+    int status;
+    if (worker < 0 || waitpid(worker, &status, 0) < 0 || status != 0) return 1;
+    request_free(&request);
+  }
+  return 0;
+}

@@ -1,0 +1,93 @@
+#include "spawn.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include "clock.h"
+#include "filter.h"
+#include "reply.h"
+#include "tracer.h"
+
+static struct {
+  const char *executable;
+  char **arguments;
+  char **environment;
+  int streams[3];
+} launch;
+
+// Shared with the child, which has no other way to report between fork and exec.
+static volatile struct {
+  int exec;
+  int filter;
+} *child_errors;
+
+static _Noreturn void become_program(void) {
+  sigset_t none;
+  sigemptyset(&none);
+  sigprocmask(SIG_SETMASK, &none, NULL);
+  // Without a controlling terminal, a program can neither prompt nor be stopped for trying.
+  setsid();
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  for (int stream = 0; stream < 3; stream++) dup2(launch.streams[stream], stream);
+  execve(launch.executable, launch.arguments, launch.environment);
+  child_errors->exec = errno;
+  _exit(127);
+}
+
+// vfork copies no page tables, which keeps our own share of the measured time small.
+static pid_t spawn_plain(void) {
+  pid_t child = vfork();
+  if (child == 0) become_program();
+  if (child < 0) fail_call("vfork");
+  return child;
+}
+
+static pid_t spawn_traced(void) {
+  int gate[2];
+  if (pipe2(gate, O_CLOEXEC) != 0) fail_call("pipe");
+  pid_t child = fork();
+  if (child < 0) fail_call("fork");
+  if (child == 0) {
+    char opened;
+    close(gate[1]);
+    if (read(gate[0], &opened, 1) != 1) _exit(127);
+    if (filter_install()) become_program();
+    child_errors->filter = errno;
+    _exit(127);
+  }
+  tracer_attach(child);
+  if (write(gate[1], "", 1) != 1) fail_call("write");
+  return child;
+}
+
+struct child spawn(const struct request *request, bool traced) {
+  struct child child = {0};
+  launch.executable = request_text(request, "executable", "");
+  launch.arguments = request_list(request, "argument");
+  launch.environment = request_list(request, "environment");
+  if (chdir(request_text(request, "folder", ".")) != 0) fail_call("entering the program's folder");
+  launch.streams[0] = open(request_text(request, "input", "/dev/null"), O_RDONLY | O_CLOEXEC);
+  if (launch.streams[0] < 0) fail_call("opening the program's input");
+  for (int i = 0; i < 2; i++) {
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0 || fcntl(ends[0], F_SETFL, O_NONBLOCK) != 0) fail_call("pipe");
+    child.outputs[i] = ends[0];
+    // Our copy of the writing end stays open, so that the program's exit wakes us once, not three times.
+    launch.streams[i + 1] = ends[1];
+  }
+  child_errors = mmap(NULL, sizeof *child_errors, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  if (child_errors == MAP_FAILED) fail_call("mmap");
+
+  child.started = now_nanoseconds();
+  child.id = traced ? spawn_traced() : spawn_plain();
+  return child;
+}
+
+int spawn_error(void) {
+  if ((errno = child_errors->filter)) fail_call("seccomp");
+  return child_errors->exec;
+}

@@ -1,0 +1,19 @@
+#pragma once
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+#include "request.h"
+
+struct child {
+  pid_t id;
+  // Read just before the process was made.
+  uint64_t started;
+  // The reading ends of its standard output and standard error.
+  int outputs[2];
+};
+
+// Starts the program with no shell, in its own session, with only the environment that the request gives.
+struct child spawn(const struct request *request, bool traced);
+// Once the child has ended: errno of the step that kept the program from starting, or 0.
+int spawn_error(void);

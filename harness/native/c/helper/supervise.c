@@ -1,0 +1,129 @@
+#include "supervise.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/signalfd.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "clock.h"
+#include "descendants.h"
+#include "filter.h"
+#include "output.h"
+#include "reply.h"
+#include "spawn.h"
+#include "tracer.h"
+#include "watcher.h"
+
+// The watcher's own descriptors follow these.
+enum { CHILD_EVENTS, REQUESTS, STANDARD_OUTPUT, STANDARD_ERROR, FIXED_SOURCES };
+static struct pollfd *sources;
+static size_t source_count;
+
+struct ending {
+  int status;
+  struct rusage usage;
+  uint64_t time;
+  bool timed_out;
+};
+
+void wake_on(int descriptor) {
+  sources = grown(sources, source_count, sizeof *sources);
+  sources[source_count++] = (struct pollfd){.fd = descriptor, .events = POLLIN};
+}
+
+static const struct watcher *find_watcher(const char *name) {
+  static const struct watcher none = {.name = "none"};
+  const struct watcher *watchers[] = {&none, &fault_watcher, &mincore_watcher, &memory_watcher, &instruction_watcher};
+  for (size_t i = 0; i < sizeof watchers / sizeof *watchers; i++) {
+    if (strcmp(watchers[i]->name, name) == 0) return watchers[i];
+  }
+  fail("unknown watcher %s", name);
+}
+
+static void open_fixed_sources(void) {
+  sigset_t child_signal;
+  sigemptyset(&child_signal);
+  sigaddset(&child_signal, SIGCHLD);
+  sigprocmask(SIG_BLOCK, &child_signal, NULL);
+  for (int i = 0; i < FIXED_SOURCES; i++) wake_on(-1);
+  sources[REQUESTS].fd = STDIN_FILENO;
+  sources[CHILD_EVENTS].fd = signalfd(-1, &child_signal, SFD_NONBLOCK | SFD_CLOEXEC);
+  if (sources[CHILD_EVENTS].fd < 0) fail_call("signalfd");
+}
+
+// Handles one event. True if it was the end of the program.
+static bool take_child_event(pid_t program, const struct watcher *watcher, struct ending *ending) {
+  pid_t task = wait4(-1, &ending->status, __WALL | WNOHANG, &ending->usage);
+  ending->time = now_nanoseconds();
+  if (task == program && !WIFSTOPPED(ending->status)) return true;
+  struct signalfd_siginfo ignored;
+  if (read(sources[CHILD_EVENTS].fd, &ignored, sizeof ignored) < 0 && errno != EAGAIN) fail_call("read");
+  // Signals merge, so ask again after each event, and after clearing the signal. Going through poll
+  // each time keeps a stream of events from starving the pipes and the time limit.
+  if (task > 0) tracer_handle(watcher, task, ending->status);
+  siginfo_t next = {0};
+  if (waitid(P_ALL, 0, &next, WEXITED | __WALL | WNOHANG | WNOWAIT) == 0 && next.si_pid != 0) raise(SIGCHLD);
+  return false;
+}
+
+static struct ending await_end(const struct child *child, const struct watcher *watcher, struct output outputs[2],
+                               uint64_t deadline) {
+  struct ending ending = {0};
+  for (;;) {
+    uint64_t now = now_nanoseconds();
+    if (now >= deadline) return (struct ending){.timed_out = true, .time = now};
+    struct timespec left = {(time_t)((deadline - now) / 1000000000), (long)((deadline - now) % 1000000000)};
+    if (ppoll(sources, source_count, &left, NULL) < 0 && errno != EINTR) fail_call("poll");
+    if (sources[CHILD_EVENTS].revents && take_child_event(child->id, watcher, &ending)) return ending;
+    // The harness sends nothing during a run, so this means that it has gone.
+    if (sources[REQUESTS].revents) fail("cancelled");
+    for (int i = 0; i < 2; i++) {
+      if (sources[STANDARD_OUTPUT + i].revents) output_read(&outputs[i]);
+    }
+    for (size_t i = FIXED_SOURCES; i < source_count; i++) {
+      if (sources[i].revents) watcher->woken();
+    }
+  }
+}
+
+static double seconds(struct timeval time) { return (double)time.tv_sec + (double)time.tv_usec / 1e6; }
+
+static void reply_costs(const struct child *child, const struct ending *ending) {
+  if (ending->timed_out) reply_field("timedOut", "true");
+  else if (WIFSIGNALED(ending->status)) reply_field("signal", "%d", WTERMSIG(ending->status));
+  else reply_field("exitCode", "%d", WEXITSTATUS(ending->status));
+  reply_field("wallSeconds", "%.9f", (double)(ending->time - child->started) / 1e9);
+  reply_field("cpuSeconds", "%.6f", seconds(ending->usage.ru_utime) + seconds(ending->usage.ru_stime));
+  reply_field("peakRssBytes", "%lld", ending->usage.ru_maxrss * 1024LL);
+  reply_field("majorFaults", "%ld", ending->usage.ru_majflt);
+}
+
+void supervise(const struct request *request) {
+  const struct watcher *watcher = find_watcher(request_text(request, "watch", "none"));
+  uint64_t limit = (uint64_t)(atof(request_text(request, "timeoutSeconds", "60")) * 1e9);
+  adopt_descendants();
+  open_fixed_sources();
+  if (watcher->prepare) watcher->prepare(request);
+
+  struct child child = spawn(request, filter_has_rules());
+  struct output outputs[2] = {{.descriptor = child.outputs[0]}, {.descriptor = child.outputs[1]}};
+  for (int i = 0; i < 2; i++) sources[STANDARD_OUTPUT + i].fd = child.outputs[i];
+  struct ending ending = await_end(&child, watcher, outputs, child.started + limit);
+
+  bool left_running = end_descendants();
+  for (int i = 0; i < 2; i++) {
+    while (output_read(&outputs[i])) {}
+    reply_attach(outputs[i].kept, outputs[i].kept_bytes);
+  }
+  reply_field("stdoutBytes", "%zu", outputs[0].total_bytes);
+  reply_field("stderrBytes", "%zu", outputs[1].total_bytes);
+  reply_field("leftChildren", "%s", left_running && !ending.timed_out ? "true" : "false");
+  reply_field("spawnErrno", "%d", spawn_error());
+  reply_costs(&child, &ending);
+  if (watcher->report && !ending.timed_out && !spawn_error()) watcher->report();
+}

@@ -1,0 +1,102 @@
+#include "tracer.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/ptrace.h>
+#include <sys/wait.h>
+
+#include "proc.h"
+#include "reply.h"
+
+// The kernel's struct ptrace_syscall_info, which the C libraries name differently or lack.
+struct call_information {
+  uint8_t kind;
+  uint32_t architecture;
+  uint64_t instruction_pointer, stack_pointer;
+  union {
+    struct {
+      uint64_t number, arguments[6];
+    } entry;
+    int64_t result;
+  };
+};
+#define GET_SYSCALL_INFO 0x420e
+
+static struct task *tasks;
+static size_t task_count;
+
+static struct task *find_task(pid_t id) {
+  for (size_t i = 0; i < task_count; i++) {
+    if (tasks[i].id == id) return &tasks[i];
+  }
+  return NULL;
+}
+
+static struct task *add_task(pid_t id) {
+  tasks = grown(tasks, task_count, sizeof *tasks);
+  tasks[task_count] = (struct task){.id = id, .process = (pid_t)proc_number(id, "status", "Tgid:")};
+  return &tasks[task_count++];
+}
+
+void tracer_attach(pid_t child) {
+  // Children inherit the filter, and its stops would fail their calls if nobody traced them.
+  long options = PTRACE_O_TRACECLONE | PTRACE_O_TRACEFORK | PTRACE_O_TRACEVFORK | PTRACE_O_TRACEEXEC |
+                 PTRACE_O_TRACEEXIT | PTRACE_O_TRACESECCOMP | PTRACE_O_TRACESYSGOOD | PTRACE_O_EXITKILL;
+  if (ptrace(PTRACE_SEIZE, child, 0, options) != 0) fail_call("ptrace");
+  add_task(child);
+}
+
+// False if the task was killed while it stood.
+static bool read_call(const struct task *task, struct call_information *information) {
+  if (ptrace(GET_SYSCALL_INFO, task->id, sizeof *information, information) > 0) return true;
+  if (errno != ESRCH) fail_call("ptrace(PTRACE_GET_SYSCALL_INFO), which needs Linux 5.3,");
+  return false;
+}
+
+static bool enter_call(const struct watcher *watcher, struct task *task) {
+  struct call_information information;
+  if (!read_call(task, &information)) return false;
+  task->call = (long)information.entry.number;
+  memcpy(task->arguments, information.entry.arguments, sizeof task->arguments);
+  return watcher->call_entered(task);
+}
+
+static void leave_call(const struct watcher *watcher, struct task *task) {
+  struct call_information information;
+  if (task->awaiting_exec_return) watcher->process_began(task, true);
+  else if (read_call(task, &information)) watcher->call_returned(task, (long)information.result);
+  task->awaiting_exec_return = false;
+}
+
+void tracer_handle(const struct watcher *watcher, pid_t id, int status) {
+  struct task *task = find_task(id);
+  if (!WIFSTOPPED(status)) {
+    if (task) *task = tasks[--task_count];
+    return;
+  }
+  int event = status >> 16, signal = WSTOPSIG(status);
+  if (!task) {
+    task = add_task(id);
+    if (task->process == id && event == PTRACE_EVENT_STOP && watcher->process_began) watcher->process_began(task, false);
+  }
+  bool stop_at_return = false;
+  if (event == PTRACE_EVENT_SECCOMP) {
+    stop_at_return = enter_call(watcher, task);
+  } else if (event == PTRACE_EVENT_EXEC) {
+    // This stop is still inside execve, where no call can be injected.
+    stop_at_return = task->awaiting_exec_return = watcher->process_began != NULL;
+  } else if (event == PTRACE_EVENT_EXIT) {
+    if (watcher->task_exiting) watcher->task_exiting(task);
+  } else if (event == PTRACE_EVENT_STOP && signal != SIGTRAP) {
+    // Job control stopped it, and it must stay stopped as it would untraced.
+    ptrace(PTRACE_LISTEN, id, 0, 0);
+    return;
+  } else if (signal == (SIGTRAP | 0x80)) {
+    leave_call(watcher, task);
+  } else if (event == 0) {
+    ptrace(PTRACE_CONT, id, 0, (long)signal);
+    return;
+  }
+  ptrace(stop_at_return ? PTRACE_SYSCALL : PTRACE_CONT, id, 0, 0);
+}

@@ -1,0 +1,49 @@
+/** One process to start. No shell is involved, and `environment` is all that the process gets. */
+export interface Launch {
+  /** An absolute path. */
+  executable: string;
+  args: readonly string[];
+  environment: Readonly<Record<string, string>>;
+  folder: string;
+  /** The path of a file to read as standard input. Without it, input is empty. */
+  input?: string;
+  timeoutSeconds: number;
+}
+
+export type Ending =
+  | { kind: "exit"; code: number }
+  | { kind: "signal"; signal: string }
+  | { kind: "timeout"; seconds: number }
+  | { kind: "not-started"; cause: string };
+
+/** What any way of starting a process can tell. */
+export interface Outcome {
+  ending: Ending;
+  /** The first 64 MiB of each stream. */
+  stdout: Buffer;
+  stderr: Buffer;
+  /** Counts what was not kept, too. */
+  stdoutBytes: number;
+}
+
+export interface Costs {
+  wallSeconds: number;
+  cpuSeconds: number;
+  /** Null where the peak is no larger than what a process inherits from the helper, and so is not its own. */
+  peakRssBytes: number | null;
+  majorFaults: number;
+  /** Whether the helper had to end processes that the program left behind. */
+  leftChildren: boolean;
+}
+
+export type MeasuredOutcome = Outcome & Costs;
+
+/** Pages `first` up to but not including `end` of the file with that index in the request. */
+export interface PageRun {
+  file: number;
+  first: number;
+  end: number;
+}
+
+/** A measurement that this machine or this file does not allow. The message is a lower-case clause that says why. */
+export class Unmeasurable extends Error {}
