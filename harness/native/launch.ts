@@ -47,3 +47,13 @@ export interface PageRun {
 
 /** A measurement that this machine or this file does not allow. The message is a lower-case clause that says why. */
 export class Unmeasurable extends Error {}
+
+/** The helper cannot be had at all. The message holds both the reason and the remedy. */
+export class HelperUnavailable extends Unmeasurable {
+  constructor(
+    readonly reason: string,
+    readonly remedy: string,
+  ) {
+    super(`${reason}. ${remedy.replace(/\.$/, "")}`);
+  }
+}

@@ -44,7 +44,9 @@ int main(int count, char **arguments) {
   // An odd stride visits each of a power of two of pages once.
   const long stride = 613;
   for (long i = 0; i < atol(arguments[1]); i++) (void)scattered_data[i * stride % pages * page];
-  for (long i = 0; i < atol(arguments[2]); i++) ((void (*)(void))(unsigned long)&scattered_code[i * stride % pages * page])();
+  for (long i = 0; i < atol(arguments[2]); i++) {
+    ((void (*)(void))(unsigned long)&scattered_code[i * stride % pages * page])();
+  }
   printf("{\"data\":%lu,\"code\":%lu,\"bytes\":%d}\n", offset_in_file(scattered_data), offset_in_file(scattered_code),
          SECTION_BYTES);
   return 0;

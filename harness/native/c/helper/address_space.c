@@ -53,7 +53,9 @@ static void turn_off_fault_around(int registrar, const struct mapping *mapping) 
   struct uffdio_register range = {.range = {mapping->start, mapping->end - mapping->start},
                                   .mode = UFFDIO_REGISTER_MODE_WP};
   // EBUSY: the child of a vfork shares its parent's mappings, which are registered already.
-  if (ioctl(registrar, UFFDIO_REGISTER, &range) != 0 && errno != EBUSY) fail_call("registering a mapping with userfaultfd");
+  if (ioctl(registrar, UFFDIO_REGISTER, &range) != 0 && errno != EBUSY) {
+    fail_call("registering a mapping with userfaultfd");
+  }
 }
 
 void address_space_refresh(const struct task *task, bool is_new) {

@@ -9,8 +9,12 @@
 
 #include "clock.h"
 #include "filter.h"
+#include "proc.h"
 #include "reply.h"
 #include "tracer.h"
+
+// Covers the pages that we touch between reading our own peak and the exec.
+enum { RSS_MARGIN_KIBIBYTES = 192 };
 
 static struct {
   const char *executable;
@@ -82,6 +86,7 @@ struct child spawn(const struct request *request, bool traced) {
   child_errors = mmap(NULL, sizeof *child_errors, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   if (child_errors == MAP_FAILED) fail_call("mmap");
 
+  child.inherited_rss_bytes = (proc_number(getpid(), "status", "VmHWM:") + RSS_MARGIN_KIBIBYTES) * 1024;
   child.started = now_nanoseconds();
   child.id = traced ? spawn_traced() : spawn_plain();
   return child;

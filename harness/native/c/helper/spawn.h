@@ -9,6 +9,8 @@ struct child {
   pid_t id;
   // Read just before the process was made.
   uint64_t started;
+  // At least the peak RSS that it takes over from us across exec.
+  long long inherited_rss_bytes;
   // The reading ends of its standard output and standard error.
   int outputs[2];
 };

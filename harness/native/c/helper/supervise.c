@@ -100,12 +100,15 @@ static void reply_costs(const struct child *child, const struct ending *ending) 
   reply_field("wallSeconds", "%.9f", (double)(ending->time - child->started) / 1e9);
   reply_field("cpuSeconds", "%.6f", seconds(ending->usage.ru_utime) + seconds(ending->usage.ru_stime));
   reply_field("peakRssBytes", "%lld", ending->usage.ru_maxrss * 1024LL);
+  reply_field("inheritedRssBytes", "%lld", child->inherited_rss_bytes);
   reply_field("majorFaults", "%ld", ending->usage.ru_majflt);
 }
 
 void supervise(const struct request *request) {
   const struct watcher *watcher = find_watcher(request_text(request, "watch", "none"));
-  uint64_t limit = (uint64_t)(atof(request_text(request, "timeoutSeconds", "60")) * 1e9);
+  double limit_seconds = atof(request_text(request, "timeoutSeconds", "60"));
+  // Thirty years stands in for more, which would overflow.
+  uint64_t limit = (uint64_t)((limit_seconds < 1e9 ? limit_seconds : 1e9) * 1e9);
   adopt_descendants();
   open_fixed_sources();
   if (watcher->prepare) watcher->prepare(request);

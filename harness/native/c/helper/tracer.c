@@ -78,7 +78,9 @@ void tracer_handle(const struct watcher *watcher, pid_t id, int status) {
   int event = status >> 16, signal = WSTOPSIG(status);
   if (!task) {
     task = add_task(id);
-    if (task->process == id && event == PTRACE_EVENT_STOP && watcher->process_began) watcher->process_began(task, false);
+    if (task->process == id && event == PTRACE_EVENT_STOP && watcher->process_began) {
+      watcher->process_began(task, false);
+    }
   }
   bool stop_at_return = false;
   if (event == PTRACE_EVENT_SECCOMP) {

@@ -74,8 +74,8 @@ static bool call_entered(struct task *task) {
     return false;
   }
   bool is_mmap = task->call == SYS_mmap;
-  bool drops_pages =
-      (!is_mmap || (arguments[3] & MAP_FIXED)) && address_space_touch_mapped(task, arguments[0], arguments[0] + arguments[1]);
+  bool may_drop = !is_mmap || (arguments[3] & MAP_FIXED);
+  bool drops_pages = may_drop && address_space_touch_mapped(task, arguments[0], arguments[0] + arguments[1]);
   bool maps_file = is_mmap && !(arguments[3] & MAP_ANONYMOUS) && file_behind(task->id, (int)arguments[4]) >= 0;
   return task->call != SYS_madvise && (drops_pages || maps_file);
 }
@@ -83,7 +83,9 @@ static bool call_entered(struct task *task) {
 // Where in the file a call that has just read `bytes` stopped.
 static uint64_t end_of_read(const struct task *task, const struct reading_call *reading, uint64_t bytes) {
   const uint64_t *arguments = task->arguments;
-  if (reading->offset != NO_ARGUMENT && (int64_t)arguments[reading->offset] >= 0) return arguments[reading->offset] + bytes;
+  if (reading->offset != NO_ARGUMENT && (int64_t)arguments[reading->offset] >= 0) {
+    return arguments[reading->offset] + bytes;
+  }
   if (reading->offset_pointer != NO_ARGUMENT && arguments[reading->offset_pointer]) {
     return (uint64_t)ptrace(PTRACE_PEEKDATA, task->id, arguments[reading->offset_pointer], 0);
   }

@@ -32,7 +32,9 @@ static void report(void) {
   } reading;
   if (read(counter, &reading, sizeof reading) != sizeof reading) fail_call("reading the instruction counter");
   // A counter that was shared, or that exists on some cores only, could only be scaled to an estimate.
-  if (reading.count == 0 || reading.running < reading.enabled) fail("the instruction counter did not run the whole time");
+  if (reading.count == 0 || reading.running < reading.enabled) {
+    fail("the instruction counter did not run the whole time");
+  }
   reply_field("instructions", "%" PRIu64, reading.count);
 }
 

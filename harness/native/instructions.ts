@@ -1,0 +1,94 @@
+import { readdir, readFile } from "node:fs/promises";
+import { join } from "node:path";
+import which from "which";
+import { calibrationLaunch, requireSuccess, withFolder } from "./calibration.js";
+import { attempt, type Capability } from "./capabilities.js";
+import type { Helper } from "./helper.js";
+import { type Launch, type Outcome, Unmeasurable } from "./launch.js";
+
+export interface InstructionCounter {
+  method: "hardware counters" | "valgrind";
+  /** `instructions` means something only if the program exited. */
+  count(launch: Launch): Promise<{ outcome: Outcome; instructions: number }>;
+}
+
+const VALGRIND_TIME_FACTOR = 50;
+const REMEDY =
+  "Install valgrind (on Debian or Ubuntu, `apt install valgrind`), or use a machine with hardware counters " +
+  "and kernel.perf_event_paranoid at most 2.";
+
+function hardwareCounter(helper: Helper): InstructionCounter {
+  return {
+    method: "hardware counters",
+    async count(launch) {
+      const { instructions, ...outcome } = await helper.runCountingInstructions(launch);
+      return { outcome, instructions };
+    },
+  };
+}
+
+/** Each process opens a log when it starts, and writes its counts when it ends. */
+async function sumOfProcesses(folder: string): Promise<number> {
+  const logs = (await readdir(folder)).filter((name) => name.startsWith("log."));
+  if (logs.length === 0) throw new Unmeasurable("valgrind could not start the program");
+  let sum = 0;
+  for (const log of logs) {
+    const counts = await readFile(join(folder, log.replace("log", "counts")), "latin1").catch(() => "");
+    const summary = /^summary: (\d+)/m.exec(counts);
+    if (!summary) throw new Unmeasurable("one of the program's processes ended before valgrind wrote its count");
+    sum += Number(summary[1]);
+  }
+  return sum;
+}
+
+function valgrindCounter(helper: Helper, valgrind: string, workFolder: string): InstructionCounter {
+  return {
+    method: "valgrind",
+    count: (launch) =>
+      withFolder(workFolder, async (folder) => {
+        // Valgrind expands % in these paths.
+        const prefix = folder.replaceAll("%", "%%");
+        const outcome = await helper.run({
+          ...launch,
+          executable: valgrind,
+          args: [
+            "--tool=cachegrind",
+            "--command-line-only=yes",
+            "--cache-sim=no",
+            "--trace-children=yes",
+            "--vgdb=no",
+            `--log-file=${prefix}/log.%p`,
+            `--cachegrind-out-file=${prefix}/counts.%p`,
+            launch.executable,
+            ...launch.args,
+          ],
+          timeoutSeconds: launch.timeoutSeconds * VALGRIND_TIME_FACTOR,
+        });
+        return { outcome, instructions: outcome.ending.kind === "exit" ? await sumOfProcesses(folder) : Number.NaN };
+      }),
+  };
+}
+
+async function proven(helper: Helper, counter: InstructionCounter): Promise<InstructionCounter> {
+  requireSuccess((await counter.count(calibrationLaunch(helper.calibrationProgram, { data: 1, code: 1 }))).outcome);
+  return counter;
+}
+
+export async function chooseInstructionCounter(
+  helper: Helper,
+  workFolder: string,
+): Promise<Capability<InstructionCounter>> {
+  const hardware = await attempt(REMEDY, () => proven(helper, hardwareCounter(helper)));
+  if (hardware.available) return hardware;
+  const valgrind = await chooseValgrind(helper, workFolder);
+  if (valgrind.available) return valgrind;
+  return { ...valgrind, reason: `there are no hardware counters (${hardware.reason}), and ${valgrind.reason}` };
+}
+
+export function chooseValgrind(helper: Helper, workFolder: string): Promise<Capability<InstructionCounter>> {
+  return attempt(REMEDY, async () => {
+    const valgrind = await which("valgrind", { nothrow: true });
+    if (!valgrind) throw new Unmeasurable("valgrind is not installed");
+    return proven(helper, valgrindCounter(helper, valgrind, workFolder));
+  });
+}
