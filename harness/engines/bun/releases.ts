@@ -1,0 +1,33 @@
+import { isNonGlibcLinuxSync } from "detect-libc";
+import { UsageError } from "../../errors.js";
+import type { Events } from "../../events.js";
+import { cachedVersions, listVersions } from "../npm/obtain.js";
+
+const SYSTEMS: Record<string, string> = { linux: "linux", darwin: "darwin", win32: "windows" };
+const PROCESSORS: Record<string, string> = { x64: "x64", arm64: "aarch64" };
+
+/** The npm package that holds Bun for a machine, and the executable's path in it. */
+export function bunPackage(
+  platform: string = process.platform,
+  arch: string = process.arch,
+  musl: boolean = isNonGlibcLinuxSync(),
+): { packageName: string; member: string } {
+  const [system, processor] = [SYSTEMS[platform], PROCESSORS[arch]];
+  if (!system || !processor) {
+    throw new UsageError(`No Bun package is known for ${platform} on ${arch}. Name a local build: bun@./path/to/bun.`);
+  }
+  return {
+    packageName: `@oven/bun-${system}-${processor}${musl ? "-musl" : ""}`,
+    member: platform === "win32" ? "bin/bun.exe" : "bin/bun",
+  };
+}
+
+/** Every release and canary in the registry, oldest first. */
+export async function listBunReleases(events: Events): Promise<string[]> {
+  return listVersions(bunPackage().packageName, events);
+}
+
+/** The versions that work offline, oldest first. */
+export async function cachedBunVersions(): Promise<string[]> {
+  return cachedVersions(bunPackage().packageName);
+}
