@@ -27,18 +27,38 @@ function hardwareCounter(helper: Helper): InstructionCounter {
   };
 }
 
+interface CountedProcess {
+  parent: string | undefined;
+  command: string | undefined;
+  instructions: number;
+}
+
 /** Each process opens a log when it starts, and writes its counts when it ends. */
+async function readProcess(folder: string, id: string): Promise<CountedProcess> {
+  const log = await readFile(join(folder, `log.${id}`), "latin1");
+  const counts = await readFile(join(folder, `counts.${id}`), "latin1").catch(() => "");
+  const summary = /^summary: (\d+)/m.exec(counts);
+  if (!summary) throw new Unmeasurable("one of the program's processes ended before valgrind wrote its count");
+  return {
+    parent: /^==\d+== Parent PID: (\d+)/m.exec(log)?.[1],
+    command: /^cmd: (.*)/m.exec(counts)?.[1],
+    instructions: Number(summary[1]),
+  };
+}
+
 async function sumOfProcesses(folder: string): Promise<number> {
-  const logs = (await readdir(folder)).filter((name) => name.startsWith("log."));
-  if (logs.length === 0) throw new Unmeasurable("valgrind could not start the program");
-  let sum = 0;
-  for (const log of logs) {
-    const counts = await readFile(join(folder, log.replace("log", "counts")), "latin1").catch(() => "");
-    const summary = /^summary: (\d+)/m.exec(counts);
-    if (!summary) throw new Unmeasurable("one of the program's processes ended before valgrind wrote its count");
-    sum += Number(summary[1]);
+  const processes = new Map<string | undefined, CountedProcess>();
+  for (const name of await readdir(folder)) {
+    const id = /^log\.(\d+)$/.exec(name)?.[1];
+    if (id) processes.set(id, await readProcess(folder, id));
   }
-  return sum;
+  const counted = [...processes.values()];
+  if (counted.length === 0) throw new Unmeasurable("valgrind could not start the program");
+  // A fork copies the counts so far, and only an exec clears them.
+  if (counted.some(({ parent, command }) => processes.get(parent)?.command === command)) {
+    throw new Unmeasurable("the program forks a copy of itself, whose instructions valgrind would count twice");
+  }
+  return counted.reduce((sum, { instructions }) => sum + instructions, 0);
 }
 
 function valgrindCounter(helper: Helper, valgrind: string, workFolder: string): InstructionCounter {

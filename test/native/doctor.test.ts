@@ -1,0 +1,62 @@
+import { mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { execa } from "execa";
+import { afterEach, expect, onTestFinished, test, vi } from "vitest";
+import { doctor } from "../../harness/cli/doctor.js";
+import { SILENT } from "../../harness/events.js";
+import { scratch } from "../support/bun.js";
+import { sharedHelper } from "./support.js";
+
+const helper = await sharedHelper();
+afterEach(() => vi.unstubAllEnvs());
+
+const byMetric = (json) =>
+  Object.fromEntries(JSON.parse(json).findings.flatMap((one) => one.metrics.map((metric) => [metric, one])));
+const examine = (workDir, format = "json") => doctor({ workDir, format, color: false }, SILENT);
+
+async function examineRefusing(call) {
+  const wrapper = join(scratch(), "refuse");
+  const flags = ["-Wall", "-Wextra", "-Werror", `-DREFUSED_CALL=SYS_${call}`];
+  await execa("cc", [...flags, "test/native/refuse.c", "-o", wrapper]);
+  const script = `import { doctor } from "./dist/harness/cli/doctor.js";
+    import { SILENT } from "./dist/harness/events.js";
+    console.log(await doctor({ workDir: process.argv[1], format: "json", color: false }, SILENT));`;
+  return byMetric((await execa(wrapper, [process.execPath, "--input-type=module", "-e", script, scratch()])).stdout);
+}
+
+test("a disk folder allows cold runs, and is left as it was", async () => {
+  const folder = scratch();
+  expect(byMetric(await examine(folder))["wall.cold"].available).toBe(true);
+  expect(readdirSync(folder)).toEqual([]);
+});
+
+test("a tmpfs is named, with the flag that moves the work", async () => {
+  const folder = mkdtempSync("/dev/shm/coldbench-test-");
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const findings = byMetric(await examine(folder));
+  expect(findings.resident.reason).toContain("tmpfs");
+  expect(findings.resident.remedy).toContain("--work-dir");
+  expect(findings["wall.warm"].available).toBe(true);
+  writeFileSync(join(folder, "file"), "stays");
+  await expect(helper.evict([join(folder, "file")])).rejects.toThrow(/eviction left 1 /);
+});
+
+test("without a compiler, only sizes remain, and the cause is told once", async () => {
+  vi.stubEnv("CC", join(scratch(), "no-cc"));
+  const findings = byMetric(await examine(scratch()));
+  expect(Object.keys(findings).filter((metric) => findings[metric].available)).toEqual(["size", "count"]);
+  for (const format of ["table", "markdown"]) {
+    expect((await examine(scratch(), format)).match(/there is no C compiler/g)).toHaveLength(1);
+  }
+});
+
+test.each(["perf_event_open", "userfaultfd"])("where %s is refused, method A works alone", async (call) => {
+  expect((await examineRefusing(call))["touched.payload"].method).toContain("method A");
+});
+
+test("where ptrace is refused, plain runs remain", async () => {
+  const findings = await examineRefusing("ptrace");
+  expect(findings["touched.payload"].reason).toContain("ptrace failed");
+  expect(findings["rss.file"].available).toBe(false);
+  expect(findings["wall.cold"].available).toBe(true);
+});
