@@ -15,7 +15,7 @@ const QUICK_FAILURE = {
   "fetch-retries": 2,
   "fetch-retry-mintimeout": 250,
   "fetch-retry-maxtimeout": 1000,
-  "fetch-timeout": 20_000,
+  "fetch-timeout": 15_000,
 };
 
 /** The registry, credentials, proxy and certificates that `npm` would use in the current folder. */
