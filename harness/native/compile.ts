@@ -16,7 +16,7 @@ export interface NativePrograms {
   calibration: string;
 }
 
-const FLAGS = ["-std=gnu11", "-D_GNU_SOURCE", "-O2"];
+const FLAGS = ["-std=gnu11", "-D_GNU_SOURCE", "-O2", "-ffunction-sections", "-Wl,--gc-sections"];
 const INSTALL_COMPILER =
   "Install a C compiler with the Linux headers (on Debian or Ubuntu, `apt install gcc libc6-dev`), or name one in CC.";
 

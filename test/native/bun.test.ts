@@ -4,6 +4,7 @@ import { findFixture } from "../../generators/index.js";
 import { bytesInMemory } from "../../harness/formats/byte-source.js";
 import { readLayout } from "../../harness/formats/layout.js";
 import { countTouched } from "../../harness/native/touched.js";
+import { median } from "../../harness/statistics/median.js";
 import { compile, QUIET, scratch } from "../support/bun.js";
 import { launch, needsMethod, sharedHelper } from "./support.js";
 
@@ -37,16 +38,18 @@ describe.each(["1.4.0", "1.4.1"])("routes-40 on Bun %s", (version) => {
     expect(Math.abs(cached - traced)).toBeLessThanOrEqual(Math.max(4, traced / 100));
   });
 
-  test.for(fixture.scenarios)("the parts of the RSS sum to a plain run's peak in $name", async ({ args }) => {
+  test.for(fixture.scenarios)("the parts of the RSS sum to the peak in $name", async ({ args }) => {
     const run = launch(executable, args, { environment: QUIET });
     await helper.evict([executable]);
     await helper.run(run);
-    const ratios = [];
-    for (let round = 0; round < 5; round++) {
-      const { peakRssBytes } = await helper.run(run);
-      const { anonymousBytes, fileBytes } = await helper.runSplittingMemory(run);
-      ratios.push((anonymousBytes + fileBytes) / peakRssBytes);
+    const [peaks, sums] = [[], []];
+    for (let round = 0; round < 15; round++) peaks.push((await helper.run(run)).peakRssBytes);
+    for (let round = 0; round < 3; round++) {
+      const { anonymousBytes, fileBytes, peakRssBytes } = await helper.runSplittingMemory(run);
+      expect(Math.abs((anonymousBytes + fileBytes) / peakRssBytes - 1)).toBeLessThan(0.05);
+      sums.push(anonymousBytes + fileBytes);
     }
-    expect(Math.abs(ratios.sort((a, b) => a - b)[2] - 1)).toBeLessThan(0.05);
+    // Plain peaks fall into two clusters, more than 5% apart, and traced runs land in the higher one.
+    expect(Math.abs(median(sums) / Math.max(...peaks) - 1)).toBeLessThan(0.05);
   });
 });

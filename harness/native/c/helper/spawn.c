@@ -14,7 +14,10 @@
 #include "tracer.h"
 
 // Covers the pages that we touch between reading our own peak and the exec.
-enum { RSS_MARGIN_KIBIBYTES = 192 };
+enum { RSS_MARGIN_BYTES = 256 * 1024 };
+static long long peak_before_spawn;
+
+static long long own_peak_bytes(void) { return proc_number(getpid(), "status", "VmHWM:") * 1024; }
 
 static struct {
   const char *executable;
@@ -86,7 +89,7 @@ struct child spawn(const struct request *request, bool traced) {
   child_errors = mmap(NULL, sizeof *child_errors, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   if (child_errors == MAP_FAILED) fail_call("mmap");
 
-  child.inherited_rss_bytes = (proc_number(getpid(), "status", "VmHWM:") + RSS_MARGIN_KIBIBYTES) * 1024;
+  peak_before_spawn = own_peak_bytes();
   child.started = now_nanoseconds();
   child.id = traced ? spawn_traced() : spawn_plain();
   return child;
@@ -95,4 +98,10 @@ struct child spawn(const struct request *request, bool traced) {
 int spawn_error(void) {
   if ((errno = child_errors->filter)) fail_call("seccomp");
   return child_errors->exec;
+}
+
+// Our peak now is the tighter bound, unless keeping the program's output has raised it.
+long long spawn_inherited_rss_bytes(void) {
+  long long now = own_peak_bytes(), before = peak_before_spawn + RSS_MARGIN_BYTES;
+  return now < before ? now : before;
 }

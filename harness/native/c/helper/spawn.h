@@ -9,8 +9,6 @@ struct child {
   pid_t id;
   // Read just before the process was made.
   uint64_t started;
-  // At least the peak RSS that it takes over from us across exec.
-  long long inherited_rss_bytes;
   // The reading ends of its standard output and standard error.
   int outputs[2];
 };
@@ -19,3 +17,5 @@ struct child {
 struct child spawn(const struct request *request, bool traced);
 // Once the child has ended: errno of the step that kept the program from starting, or 0.
 int spawn_error(void);
+// Once the child has ended: no less than the peak RSS that it took over from us across exec.
+long long spawn_inherited_rss_bytes(void);

@@ -100,7 +100,6 @@ static void reply_costs(const struct child *child, const struct ending *ending) 
   reply_field("wallSeconds", "%.9f", (double)(ending->time - child->started) / 1e9);
   reply_field("cpuSeconds", "%.6f", seconds(ending->usage.ru_utime) + seconds(ending->usage.ru_stime));
   reply_field("peakRssBytes", "%lld", ending->usage.ru_maxrss * 1024LL);
-  reply_field("inheritedRssBytes", "%lld", child->inherited_rss_bytes);
   reply_field("majorFaults", "%ld", ending->usage.ru_majflt);
 }
 
@@ -117,6 +116,7 @@ void supervise(const struct request *request) {
   struct output outputs[2] = {{.descriptor = child.outputs[0]}, {.descriptor = child.outputs[1]}};
   for (int i = 0; i < 2; i++) sources[STANDARD_OUTPUT + i].fd = child.outputs[i];
   struct ending ending = await_end(&child, watcher, outputs, child.started + limit);
+  reply_field("inheritedRssBytes", "%lld", spawn_inherited_rss_bytes());
 
   bool left_running = end_descendants();
   for (int i = 0; i < 2; i++) {
