@@ -1,3 +1,4 @@
+import { sep } from "node:path";
 import { BenchError, codeOf, StepError } from "../errors.js";
 import { cacheRoot } from "./location.js";
 
@@ -9,7 +10,6 @@ const NOT_A_FOLDER = `a file stands where a folder is needed. Move the file, or 
 const OUT_OF_ROOM: Record<string, string> = {
   ENOSPC: `the disk is full. ${MAKE_ROOM}`,
   EDQUOT: `your disk quota is used up. ${MAKE_ROOM}`,
-  EFBIG: `a file is larger than allowed. Raise \`ulimit -f\`, or ${ELSEWHERE}.`,
 };
 const TROUBLES: Record<string, string> = {
   ...OUT_OF_ROOM,
@@ -23,7 +23,9 @@ const TROUBLES: Record<string, string> = {
 /** A StepError for an error of the cache's disk. Any other error, such as one about a user's file, is given back. */
 export function explainDiskError(error: unknown): unknown {
   if (error instanceof BenchError || !(error instanceof Error)) return error;
-  const inCache = "path" in error && String(error.path).startsWith(cacheRoot());
+  const [path, root] = [`${"path" in error ? error.path : "?"}${sep}`, `${cacheRoot()}${sep}`];
+  // While the cache folder is being made, the error names the first folder above it that could not be.
+  const inCache = path.startsWith(root) || root.startsWith(path);
   // A failed write names no path, so lack of room is taken to be the cache's.
   const trouble = (inCache ? TROUBLES : OUT_OF_ROOM)[codeOf(error) ?? ""];
   return trouble ? new StepError(`Cannot use the cache in ${cacheRoot()}: ${trouble}`, { cause: error }) : error;

@@ -5,6 +5,7 @@ import { expect, test, vi } from "vitest";
 import { z } from "zod";
 import { listFiles } from "../../harness/cache/hash.js";
 import { cachedVersions, listVersions, obtainFromNpm } from "../../harness/engines/npm/obtain.js";
+import { RegistryPackage } from "../../harness/engines/npm/registry.js";
 import { StepError, UsageError } from "../../harness/errors.js";
 import { recordEvents, startRegistry, TOKEN, tarball, useEmptyCache } from "../support/registry.js";
 
@@ -134,4 +135,10 @@ test("a cached file that was cut short is downloaded again", async () => {
   truncateSync((await obtain("1.0.0")).executable, 10);
   expect(readFileSync((await obtain("1.0.0")).executable).equals(BODY)).toBe(true);
   expect(events.notices).toEqual([expect.stringContaining("cut short")]);
+});
+
+test("a disk that fills up during a download is not blamed on the registry", async () => {
+  const { events } = await setUp();
+  const source = await RegistryPackage.open(TOOL.packageName);
+  await expect(source.download("1.0.0", TOOL.member, "/dev/full", events)).rejects.toThrow(/the disk is full/);
 });
