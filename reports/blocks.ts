@@ -62,3 +62,13 @@ export function withoutBlankColumns(table: Table): Table {
     groups: table.groups.map((group) => ({ ...group, rows: group.rows.map(keep) })),
   };
 }
+
+/** A table of plain, left-aligned text. */
+export function textTable(title: string, columns: readonly string[], rows: readonly (readonly string[])[]): Table {
+  return {
+    kind: "table",
+    title,
+    columns: columns.map((column) => ({ title: column, align: "left" })),
+    groups: [{ rows: rows.map((row) => row.map((text) => ({ text }))) }],
+  };
+}

@@ -1,7 +1,5 @@
-import { existsSync } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { execa } from "execa";
 import { split } from "shlex";
 import { z } from "zod";
@@ -9,6 +7,7 @@ import { cachedEntry } from "../cache/entries.js";
 import { hashFolder } from "../cache/hash.js";
 import { messageOf } from "../errors.js";
 import type { Events } from "../events.js";
+import { PACKAGE_ROOT } from "../package.js";
 import { HelperUnavailable } from "./launch.js";
 
 export interface NativePrograms {
@@ -20,11 +19,7 @@ const FLAGS = ["-std=gnu11", "-D_GNU_SOURCE", "-O2", "-ffunction-sections", "-Wl
 const INSTALL_COMPILER =
   "Install a C compiler with the Linux headers (on Debian or Ubuntu, `apt install gcc libc6-dev`), or name one in CC.";
 
-/** The C sources are not copied to dist/, so a built module has to look two folders higher. */
-function sourceFolder(): string {
-  const beside = fileURLToPath(new URL("c", import.meta.url));
-  return existsSync(beside) ? beside : fileURLToPath(new URL("../../../harness/native/c", import.meta.url));
-}
+const SOURCE_FOLDER = join(PACKAGE_ROOT, "harness/native/c");
 
 /** As in make, CC may hold arguments: `ccache gcc`. */
 function compilerCommand(): { program: string; args: string[] } {
@@ -38,7 +33,7 @@ function compilerCommand(): { program: string; args: string[] } {
 
 async function compileProgram(name: keyof NativePrograms, into: string): Promise<void> {
   const { program, args } = compilerCommand();
-  const folder = join(sourceFolder(), name);
+  const folder = join(SOURCE_FOLDER, name);
   const sources = (await readdir(folder)).filter((file) => file.endsWith(".c")).map((file) => join(folder, file));
   const link = (...flags: string[]) =>
     execa(program, [...args, ...FLAGS, ...flags, ...sources.sort(), "-o", join(into, name)], { reject: false });
@@ -64,7 +59,7 @@ export async function nativePrograms(events: Events): Promise<NativePrograms> {
   const { folder } = await cachedEntry({
     kind: "helper",
     name: "helper",
-    key: { sources: await hashFolder(sourceFolder()), compiler: compilerCommand(), flags: FLAGS, arch: process.arch },
+    key: { sources: await hashFolder(SOURCE_FOLDER), compiler: compilerCommand(), flags: FLAGS, arch: process.arch },
     facts: z.object({}),
     events,
     async fill(into) {

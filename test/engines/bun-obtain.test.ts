@@ -30,7 +30,7 @@ test("a local build is named by an absolute, relative or home path", async () =>
   vi.stubEnv("HOME", home);
   onTestFinished(() => vi.unstubAllEnvs());
   for (const spec of [executable, `./${relative(".", executable)}`, "~/bun"]) {
-    expect(await obtainBun(spec, SILENT)).toEqual({ ...release, executable });
+    expect(await obtainBun(spec, SILENT)).toMatchObject({ ...release, executable });
   }
 });
 
@@ -43,7 +43,7 @@ test("what is not a Bun is a usage error that names the cause", async () => {
     ["./absent", /no such file/],
     [folder, /a folder/],
     [join(folder, "plain"), /permission/],
-    [join(folder, "wrapper"), /a script/],
+    [join(folder, "wrapper"), /does not print a Bun revision/],
     ["/bin/true", /does not print a Bun revision/],
     [process.execPath, /exit code 9/],
   ]) {

@@ -18,6 +18,8 @@ export interface ObtainedBun {
   /** What `bun --revision` prints, such as `1.4.0+34cbb9a40`. */
   revision: string;
   sha256: string;
+  /** A script that starts Bun. Its hash stays the same when the Bun behind it changes. */
+  isWrapper?: boolean;
   /** What `bun build --help` prints. */
   helpText: string;
 }
@@ -58,10 +60,14 @@ async function localBun(spec: string): Promise<ObtainedBun> {
   await access(executable, constants.R_OK | constants.X_OK).catch(() => {
     throw refuse("it lacks read or execute permission (chmod +rx)");
   });
-  // A wrapper's hash stays the same when the Bun behind it changes, so cached artifacts would outlive their engine.
-  if (await isScript(executable)) throw refuse("it is a script, not the engine itself");
   const [identity, sha256] = await Promise.all([identify(executable, refuse), hashFile(executable)]);
-  return { executable, version: identity.revision.replace(/\+.*/, ""), sha256, ...identity };
+  return {
+    executable,
+    version: identity.revision.replace(/\+.*/, ""),
+    sha256,
+    isWrapper: await isScript(executable),
+    ...identity,
+  };
 }
 
 async function isScript(path: string): Promise<boolean> {

@@ -2,26 +2,23 @@ import { mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { afterEach, expect, onTestFinished, test, vi } from "vitest";
-import { doctor } from "../../harness/cli/doctor.js";
-import { SILENT } from "../../harness/events.js";
+import { sharedHelper } from "../native/support.js";
 import { scratch } from "../support/bun.js";
-import { sharedHelper } from "./support.js";
+import { BENCH, bench } from "../support/cli.js";
 
 const helper = await sharedHelper();
 afterEach(() => vi.unstubAllEnvs());
 
 const byMetric = (json) =>
   Object.fromEntries(JSON.parse(json).findings.flatMap((one) => one.metrics.map((metric) => [metric, one])));
-const examine = (workDir, format = "json") => doctor({ workDir, format, color: false }, SILENT);
+const examine = (workDir, format = "json") =>
+  bench(["doctor", "--work-dir", workDir, "--format", format]).then(({ stdout }) => stdout);
 
 async function examineRefusing(call) {
   const wrapper = join(scratch(), "refuse");
   const flags = ["-Wall", "-Wextra", "-Werror", `-DREFUSED_CALL=SYS_${call}`];
   await execa("cc", [...flags, "test/native/refuse.c", "-o", wrapper]);
-  const script = `import { doctor } from "./dist/harness/cli/doctor.js";
-    import { SILENT } from "./dist/harness/events.js";
-    console.log(await doctor({ workDir: process.argv[1], format: "json", color: false }, SILENT));`;
-  return byMetric((await execa(wrapper, [process.execPath, "--input-type=module", "-e", script, scratch()])).stdout);
+  return byMetric((await execa(wrapper, [process.execPath, BENCH, "doctor", "--format=json"])).stdout);
 }
 
 test("a disk folder allows cold runs, and is left as it was", async () => {

@@ -1,0 +1,47 @@
+import type { Command } from "commander";
+import { DEFAULTS } from "../run/defaults.js";
+import { MAX_ROUNDS } from "../statistics/stop-rule.js";
+import { choice, commaSeparated, formatOption, repeated, seconds, wholeNumber, workDirOption } from "./flags.js";
+
+/** Each command's code is loaded when it runs, so that `--help` and a mistyped flag answer at once. */
+export function declareCommands(program: Command): void {
+  program
+    .command("run")
+    .description("build, prove and measure; the first variant or command is the reference")
+    .option("--fixture <name>", "a generated program, such as routes-100 (repeats)", repeated)
+    .option("--variant <variant>", `ENGINE[:OPTION,...] (repeats; default: ${DEFAULTS.variants.join(", ")})`, repeated)
+    .option("--command <command>", "a program that is built already, as 'EXE ARGS' (repeats)", repeated)
+    .option("--name <label>", "a label, once for each variant and then each command", repeated)
+    .option("--scenario <name[=args]>", "pick a scenario, or define one (repeats)", repeated)
+    .option("--metrics <list>", "names or their first part, such as size,wall.warm", commaSeparated)
+    .option("--rounds <n>", "a fixed number of rounds, in place of the stop rule", wholeNumber(1, MAX_ROUNDS))
+    .option("--time-budget <seconds>", `for one fixture's rounds (default: ${DEFAULTS.timeBudgetSeconds})`, seconds)
+    .option("--timeout <seconds>", `for one run of a program (default: ${DEFAULTS.timeoutSeconds})`, seconds)
+    .option("--seed <n>", `of the order within rounds (default: ${DEFAULTS.seed})`, wholeNumber(0, 2 ** 31 - 1))
+    .addOption(choice("--page-method <method>", "how to count touched pages (default: by calibration)", ["A", "B"]))
+    .option("--out <dir>", "for result.json and index.html (default: a new folder under .bench/)")
+    .addOption(workDirOption())
+    .addOption(formatOption())
+    .action(async (flags) => (await import("./run.js")).run(flags));
+
+  program
+    .command("list")
+    .description("show the fixtures, engines, options and metrics")
+    .addOption(formatOption())
+    .action(async (flags) => (await import("./list.js")).list(flags));
+
+  program
+    .command("doctor")
+    .description("say what this machine can measure, and for the rest why not")
+    .addOption(workDirOption())
+    .addOption(formatOption())
+    .action(async (flags) => (await import("./doctor.js")).doctor(flags));
+
+  program
+    .command("clean")
+    .description("free the caches: engines, artifacts and the helper")
+    .option("--keep-engines", "leave the downloaded engines")
+    .option("--dry-run", "only show what the caches hold")
+    .addOption(formatOption())
+    .action(async (flags) => (await import("./clean.js")).clean(flags));
+}

@@ -1,0 +1,38 @@
+import { InvalidArgumentError, Option } from "commander";
+
+export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+export const commaSeparated = (value: string, earlier: string[] = []): string[] => {
+  const items = value.split(/[\s,]+/).filter(Boolean);
+  if (items.length === 0) throw new InvalidArgumentError("Give at least one name.");
+  return [...earlier, ...items];
+};
+
+export const wholeNumber = (least: number, most: number) => (text: string) => {
+  const value = /^\d+$/.test(text.trim()) ? Number(text) : Number.NaN;
+  if (value >= least && value <= most) return value;
+  throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`);
+};
+
+const LONGEST_SECONDS = 86_400;
+
+export function seconds(text: string): number {
+  const value = Number(text.replace(/s$/, ""));
+  if (value > 0 && value <= LONGEST_SECONDS) return value;
+  throw new InvalidArgumentError(`Give a number of seconds above 0, up to ${LONGEST_SECONDS}.`);
+}
+
+/** An option with a fixed set of values, in any letter case. */
+export function choice(flags: string, description: string, values: readonly string[]): Option {
+  return new Option(flags, description).choices(values).argParser((text) => {
+    const value = values.find((candidate) => candidate.toLowerCase() === text.toLowerCase());
+    if (value === undefined) throw new InvalidArgumentError(`Choose from ${values.join(", ")}.`);
+    return value;
+  });
+}
+
+export const formatOption = (): Option =>
+  choice("--format <format>", "what goes to standard output", ["table", "markdown", "json"]).default("table");
+
+export const workDirOption = (): Option =>
+  new Option("--work-dir <dir>", "where artifacts are measured; must be on a disk (default: in the cache folder)");

@@ -1,0 +1,37 @@
+import { constants } from "node:os";
+import { Command, CommanderError } from "commander";
+import { BenchError, codeOf, ExitCode } from "../errors.js";
+import { HARNESS } from "../package.js";
+import { declareCommands } from "./commands.js";
+
+function report(error: unknown): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? ExitCode.ok : ExitCode.nothingMeasured;
+  if (error instanceof BenchError) {
+    console.error(`bench: ${error.message}`);
+    return error.exitCode;
+  }
+  // A failed system call is the machine's trouble and names its own cause. Anything else is our defect.
+  const isSystemError = error instanceof Error && "syscall" in error;
+  console.error(isSystemError ? `bench: ${error.message}` : error);
+  return ExitCode.failed;
+}
+
+for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
+  // Exiting runs the clean-up, and the helper ends the measured program once we are gone.
+  process.on(signal, () => process.exit(128 + constants.signals[signal]));
+}
+for (const stream of [process.stdout, process.stderr]) {
+  // A reader such as `head` may leave early. The run still finishes and saves its result.
+  stream.on("error", (error) => {
+    if (codeOf(error) !== "EPIPE") process.exit(report(error));
+  });
+}
+
+const program = new Command("bench")
+  .description("What a JavaScript build costs to ship and to start")
+  .version(HARNESS.version)
+  .exitOverride();
+declareCommands(program);
+await program.parseAsync().catch((error: unknown) => {
+  process.exitCode = report(error);
+});

@@ -1,0 +1,19 @@
+import type { Block } from "../../reports/blocks.js";
+import type { OutputFormat } from "../../reports/index.js";
+import { inertJson } from "../../reports/inert.js";
+import { renderMarkdown } from "../../reports/markdown.js";
+import { renderTerminal } from "../../reports/terminal.js";
+
+export interface FormatFlag {
+  format: OutputFormat;
+}
+
+/** Node's own test honours `NO_COLOR` and `TERM`. */
+export const wantsColor = (): boolean => process.stdout.isTTY === true && process.stdout.hasColors();
+
+/** Prints `data` as JSON, or else the blocks that describe it. */
+export function print({ format }: FormatFlag, data: unknown, blocks: readonly Block[]): void {
+  if (format === "json") process.stdout.write(`${inertJson(data)}\n`);
+  else if (format === "markdown") process.stdout.write(renderMarkdown(blocks));
+  else process.stdout.write(renderTerminal(blocks, { color: wantsColor() }));
+}

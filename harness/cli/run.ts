@@ -1,0 +1,62 @@
+import { join } from "node:path";
+import { OUTPUT_FORMATS } from "../../reports/index.js";
+import { exitCodeOf } from "../results/exit-code.js";
+import type { Plan, Result } from "../results/schema.js";
+import { saveFile, saveResult } from "../results/storage.js";
+import { DEFAULTS } from "../run/defaults.js";
+import { memoize } from "../run/memoize.js";
+import { runPlan } from "../run/run-plan.js";
+import { defaultWorkDir } from "../run/work-folder.js";
+import { makeOutFolder } from "./out-folder.js";
+import { type FormatFlag, wantsColor } from "./output.js";
+import { withProgress } from "./progress.js";
+
+export interface RunFlags extends FormatFlag {
+  fixture?: string[];
+  variant?: string[];
+  command?: string[];
+  name?: string[];
+  scenario?: string[];
+  metrics?: string[];
+  rounds?: number;
+  timeBudget?: number;
+  timeout?: number;
+  seed?: number;
+  pageMethod?: "A" | "B";
+  out?: string;
+  workDir?: string;
+}
+
+function planOf(flags: RunFlags): Plan {
+  return {
+    fixtures: flags.fixture ?? [],
+    variants: flags.variant ?? (flags.fixture ? [...DEFAULTS.variants] : []),
+    commands: flags.command ?? [],
+    names: flags.name ?? [],
+    scenarios: flags.scenario ?? [],
+    metrics: flags.metrics ?? [],
+    rounds: flags.rounds ?? null,
+    seed: flags.seed ?? DEFAULTS.seed,
+    timeBudgetSeconds: flags.timeBudget ?? DEFAULTS.timeBudgetSeconds,
+    timeoutSeconds: flags.timeout ?? DEFAULTS.timeoutSeconds,
+    pageMethod: flags.pageMethod ?? null,
+  };
+}
+
+export async function run(flags: RunFlags): Promise<void> {
+  const plan = planOf(flags);
+  // Made at the first save, so that a run refused for its flags leaves nothing behind.
+  const outFolder = memoize(makeOutFolder);
+  const outPath = async (name: string) => join(await outFolder(flags.out), name);
+  const save = async (result: Result) => saveResult(await outPath("result.json"), result);
+
+  const workDir = flags.workDir ?? defaultWorkDir();
+  const result = await withProgress((events) => runPlan(plan, { workDir, events, save }));
+  // First, so that the figures are seen even if the disk is full.
+  process.stdout.write(OUTPUT_FORMATS[flags.format](result, { color: wantsColor() }));
+  await save(result);
+  const { renderPage } = await import("../../reports/html/page.js");
+  await saveFile(await outPath("index.html"), await renderPage(result));
+  console.error(`\nSaved ${await outPath("result.json")} and index.html beside it.`);
+  process.exitCode = exitCodeOf(result);
+}

@@ -1,0 +1,39 @@
+import { withFileSource } from "../file-source.js";
+import { FormatError } from "../formats/byte-source.js";
+import { readLayout } from "../formats/layout.js";
+import type { NamedRange } from "../formats/ranges.js";
+import { Unmeasurable } from "../native/launch.js";
+import { PART_NAMES } from "../results/metrics.js";
+import { bunSubject } from "./bun/subject.js";
+import type { Command, Subject } from "./subject.js";
+
+function opaqueSubject(command: Command, bytes: number, ranges: NamedRange[], reason: string): Subject {
+  const unknown = new Unmeasurable(reason);
+  return {
+    command,
+    files: [{ path: command.executable, bytes, ranges }],
+    unknownParts: Object.fromEntries(PART_NAMES.filter((part) => part !== "total").map((part) => [part, unknown])),
+    counts: () => ({ "count.chunks": unknown }),
+    warnings: [],
+    proveCache: async () => ({ hits: unknown, decodeTimer: unknown }),
+  };
+}
+
+/** A program that we did not build. Its own bytes tell which metrics apply to it. */
+export function executableSubject(command: Command): Subject {
+  return withFileSource(command.executable, (source) => {
+    const whole = [{ name: "file", start: 0, end: source.size }];
+    if (Buffer.from(source.read(0, Math.min(2, source.size))).toString() === "#!") {
+      const reason = "the command is a script, and its interpreter is what the kernel maps";
+      return { ...opaqueSubject(command, source.size, whole, reason), noPages: new Unmeasurable(reason) };
+    }
+    try {
+      const layout = readLayout(source);
+      if (layout.bun) return bunSubject(command, layout);
+      return opaqueSubject(command, source.size, layout.ranges, "the file holds no JavaScript payload that we know");
+    } catch (error) {
+      if (!(error instanceof FormatError)) throw error;
+      return opaqueSubject(command, source.size, whole, `the file's layout cannot be read: ${error.message}`);
+    }
+  });
+}

@@ -1,0 +1,52 @@
+import type { NamedRange } from "../formats/ranges.js";
+import type { Outcome, Unmeasurable } from "../native/launch.js";
+import type { Part } from "../results/metrics.js";
+
+/** How a program is started, before a scenario adds its own arguments. */
+export interface Command {
+  executable: string;
+  args: readonly string[];
+  /** On top of the clean environment. */
+  environment: Readonly<Record<string, string>>;
+}
+
+export function withEnvironment(command: Command, environment: Command["environment"]): Command {
+  return { ...command, environment: { ...command.environment, ...environment } };
+}
+
+export type Reading = number | Unmeasurable;
+/** By metric name. */
+export type Readings = Record<string, Reading>;
+
+export interface ArtifactFile {
+  path: string;
+  bytes: number;
+  /** Sorted and disjoint; together they are the file. */
+  ranges: readonly NamedRange[];
+}
+
+export interface CacheProof {
+  hits: Reading;
+  /** Set if the engine refused any part of its cache: what was refused, and the likely cause. */
+  rejection?: string;
+  /** A command that makes the engine report its decode time, and how to read that. */
+  decodeTimer: { command: Command; read(outcome: Outcome): Reading } | Unmeasurable;
+}
+
+/** Runs a command in one scenario, without judging how it ends. */
+export type RunScenario = (command: Command) => Promise<Outcome>;
+
+/** A built program, where it stands, with what its engine knows about it. */
+export interface Subject {
+  command: Command;
+  /** What is sized, evicted and counted in pages. */
+  files: readonly ArtifactFile[];
+  /** The parts that cannot be told apart in these files. */
+  unknownParts: Partial<Record<Part, Unmeasurable>>;
+  /** Set where running the program does not map its files, so that their pages say nothing. */
+  noPages?: Unmeasurable;
+  /** The `count.*` metrics. */
+  counts(): Readings;
+  warnings: readonly string[];
+  proveCache(run: RunScenario): Promise<CacheProof>;
+}

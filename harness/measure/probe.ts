@@ -1,0 +1,50 @@
+import type { CacheProof, Command, Readings, Subject } from "../engines/subject.js";
+import type { Helper } from "../native/helper.js";
+import { type Launch, type Outcome, Unmeasurable } from "../native/launch.js";
+import type { PageMethod } from "../native/touched.js";
+
+/** One subject in one scenario, already proven. */
+export interface Trial {
+  subject: Subject;
+  /** The subject, or a copy that behaves the same, whose files can be evicted. */
+  evictable(): Promise<Subject>;
+  proof: CacheProof;
+  /** Starts `command` through `start`, and throws `RunFailure` unless it does what the scenario expects. */
+  run<Run extends Outcome>(command: Command, start: (launch: Launch) => Promise<Run>): Promise<Run>;
+}
+
+/** A probe that this machine can run. Throwing `Unmeasurable` makes all its metrics unavailable for that trial. */
+export interface Sampler {
+  method?: string;
+  /** Runs once before the rounds. */
+  prepare?(trial: Trial): Promise<void>;
+  sample(trial: Trial): Promise<Readings>;
+}
+
+export interface Workbench {
+  helper: Helper;
+  workFolder: string;
+  pageMethod: PageMethod | null;
+}
+
+/** One kind of run. Metrics that would disturb each other come from different probes. */
+export interface Probe {
+  name: string;
+  metrics: readonly string[];
+  /** For metrics that hardly vary, in place of the stop rule. */
+  fixedRounds?: number;
+  /** Throws `Unmeasurable` where this machine cannot run the probe. */
+  setUp(workbench: Workbench): Promise<Sampler>;
+}
+
+export const pathsOf = (subject: Subject): string[] => subject.files.map(({ path }) => path);
+
+/** Turns a thrown `Unmeasurable` into a value. */
+export async function attempt<Value>(work: () => Promise<Value>): Promise<Value | Unmeasurable> {
+  try {
+    return await work();
+  } catch (error) {
+    if (error instanceof Unmeasurable) return error;
+    throw error;
+  }
+}

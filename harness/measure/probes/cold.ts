@@ -1,0 +1,25 @@
+import { checkEviction } from "../../native/capabilities.js";
+import { partMetrics, partReadings, regionBytesOnPages, sumByPart } from "../part-readings.js";
+import { type Probe, pathsOf } from "../probe.js";
+import { required } from "./capability.js";
+
+export const coldProbe: Probe = {
+  name: "cold",
+  metrics: ["wall.cold", "faults.major", ...partMetrics("resident")],
+  async setUp({ helper, workFolder }) {
+    required(await checkEviction(helper, workFolder));
+    return {
+      async sample(trial) {
+        const subject = await trial.evictable();
+        await helper.evict(pathsOf(subject));
+        const run = await trial.run(subject.command, (launch) => helper.run(launch));
+        const resident = regionBytesOnPages(subject.files, await helper.resident(pathsOf(subject)), helper.pageBytes);
+        return {
+          "wall.cold": run.wallSeconds,
+          "faults.major": run.majorFaults,
+          ...partReadings("resident", sumByPart(resident), subject.unknownParts),
+        };
+      },
+    };
+  },
+};

@@ -1,0 +1,22 @@
+import { chooseInstructionCounter } from "../../native/instructions.js";
+import type { Probe } from "../probe.js";
+import { required } from "./capability.js";
+
+export const instructionsProbe: Probe = {
+  name: "instructions",
+  metrics: ["instructions"],
+  fixedRounds: 3,
+  async setUp({ helper, workFolder }) {
+    const counter = required(await chooseInstructionCounter(helper, workFolder));
+    return {
+      method: counter.method,
+      async sample(trial) {
+        const { instructions } = await trial.run(trial.subject.command, async (launch) => {
+          const counted = await counter.count(launch);
+          return { ...counted.outcome, instructions: counted.instructions };
+        });
+        return { instructions };
+      },
+    };
+  },
+};

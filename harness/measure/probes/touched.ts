@@ -1,0 +1,42 @@
+import type { Subject } from "../../engines/subject.js";
+import { choosePageCounter } from "../../native/capabilities.js";
+import { type PageRun, Unmeasurable } from "../../native/launch.js";
+import { countTouched } from "../../native/touched.js";
+import { PART_NAMES } from "../../results/metrics.js";
+import { partMetrics, partReadings, regionBytesOnPages, sumByPart } from "../part-readings.js";
+import { type Probe, pathsOf } from "../probe.js";
+import { sizeReadings } from "../sizes.js";
+import { required } from "./capability.js";
+
+const READS_AHEAD = new Unmeasurable("method A cannot count machine code here: this kernel always reads ahead in it");
+
+/** The parts that hold pages which the method could not count, or that lie where their read-ahead can spill. */
+function uncountedParts(subject: Subject, uncounted: readonly PageRun[], pageBytes: number): Subject["unknownParts"] {
+  if (uncounted.length === 0) return {};
+  const sums = sumByPart(regionBytesOnPages(subject.files, uncounted, pageBytes));
+  const sizes = sizeReadings(subject);
+  const spoilt = PART_NAMES.filter((part) => sums[part] > 0 || (sums.payload > 0 && sizes[`size.${part}`] !== 0));
+  return Object.fromEntries(spoilt.map((part) => [part, READS_AHEAD]));
+}
+
+export const touchedProbe: Probe = {
+  name: "touched",
+  metrics: partMetrics("touched"),
+  async setUp({ helper, workFolder, pageMethod }) {
+    const counter = required(await choosePageCounter(helper, workFolder, pageMethod ?? undefined));
+    return {
+      method: counter.method,
+      async sample(trial) {
+        if (trial.subject.noPages) throw trial.subject.noPages;
+        const subject = counter.method === "A" ? await trial.evictable() : trial.subject;
+        const { touches, uncounted } = await trial.run(subject.command, async (launch) => {
+          const { outcome, ...counts } = await countTouched(helper, counter, launch, pathsOf(subject));
+          return { ...outcome, ...counts };
+        });
+        const pages = touches.map(({ file, page }) => ({ file, first: page, end: page + 1 }));
+        const unknown = { ...uncountedParts(subject, uncounted, helper.pageBytes), ...subject.unknownParts };
+        return partReadings("touched", sumByPart(regionBytesOnPages(subject.files, pages, helper.pageBytes)), unknown);
+      },
+    };
+  },
+};

@@ -1,0 +1,102 @@
+import type { Readings } from "../engines/subject.js";
+import type { Events } from "../events.js";
+import { Unmeasurable } from "../native/launch.js";
+import { judge } from "../results/judge.js";
+import type { Metric } from "../results/metrics.js";
+import { roundOrder } from "../statistics/round-order.js";
+import { nextStop } from "../statistics/stop-rule.js";
+import { RunFailure } from "./expectation.js";
+
+export interface Runner {
+  prepare?(): Promise<void>;
+  sample(): Promise<Readings>;
+}
+
+/** What one runner gave over the rounds. */
+export interface Track {
+  /** By metric. One round without a reading spoils the metric, as the rest would be a biased choice. */
+  samples: Map<string, number[] | Unmeasurable>;
+  positions: number[];
+  /** It ran no further after this. */
+  failure?: RunFailure;
+}
+
+export interface SeriesPlan {
+  metrics: readonly Metric[];
+  /** Those whose verdicts are worth more rounds. */
+  deciding: readonly Metric[];
+  /** Null leaves the count to the stop rule. */
+  rounds: number | null;
+  secondsAllowed: number;
+  alpha: number;
+  seed: number;
+}
+
+const isRunning = ({ samples, failure }: Track) => !failure && [...samples.values()].some(Array.isArray);
+
+async function guard(track: Track, work: () => Promise<void> | undefined): Promise<void> {
+  try {
+    await work();
+  } catch (error) {
+    if (error instanceof RunFailure) track.failure = error;
+    else if (error instanceof Unmeasurable) for (const metric of track.samples.keys()) track.samples.set(metric, error);
+    else throw error;
+  }
+}
+
+function record(track: Track, readings: Readings, position: number): void {
+  track.positions.push(position);
+  for (const [metric, samples] of track.samples) {
+    if (samples instanceof Unmeasurable) continue;
+    const reading = readings[metric] ?? new Unmeasurable("the engine does not give this metric");
+    if (reading instanceof Unmeasurable) track.samples.set(metric, reading);
+    else samples.push(reading);
+  }
+}
+
+function isUndecided([reference, ...variants]: readonly Track[], { deciding, alpha }: SeriesPlan): boolean {
+  return deciding.some((metric) =>
+    variants.some((variant) => {
+      const [before, after] = [reference?.samples.get(metric.name), variant.samples.get(metric.name)];
+      if (reference?.failure || variant.failure || !Array.isArray(before) || !Array.isArray(after)) return false;
+      const { verdict, low } = judge(metric, before, after, alpha);
+      return verdict === "unsure" || low === null;
+    }),
+  );
+}
+
+/** Runs interleaved rounds. The first participant is the reference. */
+export async function runSeries<Participant extends { isControl: boolean }>(
+  participants: readonly Participant[],
+  runnerOf: (participant: Participant) => Runner,
+  plan: SeriesPlan,
+  events: Events,
+): Promise<Map<Participant, Track>> {
+  const lanes = participants.map((participant) => {
+    const track: Track = { samples: new Map(plan.metrics.map(({ name }) => [name, []])), positions: [] };
+    return { participant, runner: runnerOf(participant), track };
+  });
+  const compared = lanes.filter(({ participant }) => !participant.isControl).map(({ track }) => track);
+  for (const { runner, track } of lanes) await guard(track, () => runner.prepare?.());
+
+  const started = performance.now();
+  const stopAfter = (roundsDone: number): number | null => {
+    if (plan.rounds !== null) return roundsDone < plan.rounds ? plan.rounds : null;
+    return nextStop({
+      roundsDone,
+      secondsSpent: (performance.now() - started) / 1000,
+      secondsAllowed: plan.secondsAllowed,
+      undecided: () => isUndecided(compared, plan),
+    });
+  };
+  for (let round = 0, stop = stopAfter(0); stop !== null && compared.some(isRunning); ) {
+    events.advance(round, stop, "count");
+    for (const [position, index] of roundOrder(lanes.length, round, plan.seed).entries()) {
+      const lane = lanes[index];
+      if (!lane || !isRunning(lane.track)) continue;
+      await guard(lane.track, async () => record(lane.track, await lane.runner.sample(), position));
+    }
+    if (++round === stop) stop = stopAfter(round);
+  }
+  return new Map(lanes.map(({ participant, track }) => [participant, track]));
+}

@@ -1,0 +1,90 @@
+import { cp, rm } from "node:fs/promises";
+import { z } from "zod";
+import { cachedEntry } from "../cache/entries.js";
+import { hashValue } from "../cache/hash.js";
+import type { Program, Recipe, Toolchain } from "../engines/engine.js";
+import type { Readings, Subject } from "../engines/subject.js";
+import { codeOf } from "../errors.js";
+import { FormatError } from "../formats/byte-source.js";
+import { describeOutcome, exitedWith, RunFailure } from "../measure/expectation.js";
+import { Unmeasurable } from "../native/launch.js";
+import type { RunContext } from "./context.js";
+import { DEFAULTS } from "./defaults.js";
+import { newFolder } from "./work-folder.js";
+
+export interface BuildOrder {
+  program: Program;
+  toolchain: Toolchain;
+  recipe: Recipe;
+  label: string;
+}
+
+const buildRecord = z.object({
+  commands: z.array(z.array(z.string())),
+  /** Over all steps: the sum and the largest. Null for a build without the helper. */
+  costs: z.object({ wallSeconds: z.number(), peakRssBytes: z.number() }).nullable(),
+});
+type BuildRecord = z.infer<typeof buildRecord>;
+
+async function build({ program, recipe }: BuildOrder, outputFolder: string, context: RunContext): Promise<BuildRecord> {
+  const record: BuildRecord = { commands: [], costs: { wallSeconds: 0, peakRssBytes: 0 } };
+  await recipe.build({
+    outputFolder,
+    async step(command, shown) {
+      const launch = { ...context.launch(command, program.root), timeoutSeconds: DEFAULTS.buildTimeoutSeconds };
+      const run = await context.start(launch);
+      if (!exitedWith(run, 0)) throw new RunFailure("build-failed", describeOutcome(`\`${shown.join(" ")}\``, run));
+      record.commands.push([...shown]);
+      if (!record.costs || !run.wallSeconds || !run.peakRssBytes) record.costs = null;
+      else {
+        record.costs.wallSeconds += run.wallSeconds;
+        record.costs.peakRssBytes = Math.max(record.costs.peakRssBytes, run.peakRssBytes);
+      }
+    },
+  });
+  return record;
+}
+
+function costReadings({ costs }: BuildRecord): Readings {
+  const none = new Unmeasurable("the artifact was built without the native helper");
+  return { "build.wall": costs?.wallSeconds ?? none, "build.rss": costs?.peakRssBytes ?? none };
+}
+
+/** Builds only to measure the building. */
+export async function buildAgain(order: BuildOrder, context: RunContext): Promise<Readings> {
+  const folder = await newFolder(context.workFolder, "rebuild");
+  return costReadings(await build(order, folder, context).finally(() => rm(folder, { recursive: true })));
+}
+
+/**
+ * Builds, unless the cache has the artifact, and copies it into `folder`. Each variant is measured on a copy made
+ * the same way, which no other run has mapped.
+ */
+export async function installArtifact(
+  order: BuildOrder,
+  folder: string,
+  context: RunContext,
+): Promise<{ subject: Subject; sha256: string; commands: string[][]; costs: Readings }> {
+  const { program, toolchain, recipe, label } = order;
+  const entry = await cachedEntry({
+    kind: "artifacts",
+    name: `${program.name}-${toolchain.record.name}-${toolchain.record.version}`,
+    key: { engine: toolchain.identity, sources: program.hash, recipe: recipe.key },
+    facts: buildRecord,
+    events: context.events,
+    fill(outputFolder) {
+      context.events.step(`Building ${program.name} with ${label}`);
+      return build(order, outputFolder, context);
+    },
+  });
+  await cp(entry.folder, folder, { recursive: true });
+  const subject = await recipe.open(folder).catch((error: unknown) => {
+    if (!(error instanceof FormatError) && codeOf(error) !== "ENOENT") throw error;
+    const problem =
+      error instanceof FormatError ? `what it wrote cannot be read: ${error.message}` : "wrote no program";
+    throw new RunFailure("build-failed", `The build exited with code 0, but ${problem}.`);
+  });
+  const [only, ...others] = entry.files;
+  const sha256 = only && others.length === 0 ? only.sha256 : hashValue(entry.files);
+  return { subject, sha256, commands: entry.facts.commands, costs: costReadings(entry.facts) };
+}

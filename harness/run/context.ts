@@ -1,0 +1,79 @@
+import { mkdir } from "node:fs/promises";
+import { join } from "node:path";
+import type { Command } from "../engines/subject.js";
+import type { Events } from "../events.js";
+import { cleanEnvironment } from "../measure/environment.js";
+import { runPlainly } from "../measure/plain-run.js";
+import { attempt, type Probe, type Sampler } from "../measure/probe.js";
+import { PROBES } from "../measure/probes/index.js";
+import { type Helper, startHelper } from "../native/helper.js";
+import { type Costs, type Launch, type Outcome, Unmeasurable } from "../native/launch.js";
+import { type Metric, selectMetrics } from "../results/metrics.js";
+import type { Plan } from "../results/schema.js";
+import { Toolchains } from "./toolchains.js";
+
+export interface Instrument {
+  probe: Probe;
+  /** Those of its metrics that were asked for. */
+  metrics: Metric[];
+  sampler: Sampler | Unmeasurable;
+}
+
+/** What all the fixtures of one run share. */
+export interface RunContext {
+  plan: Plan;
+  events: Events;
+  workFolder: string;
+  metrics: readonly Metric[];
+  helper: Helper | Unmeasurable;
+  instruments: readonly Instrument[];
+  toolchains: Toolchains;
+  /** Puts a command in the clean environment. */
+  launch(command: Command, folder: string): Launch;
+  /** Through the helper if there is one. Only then are there costs. */
+  start(launch: Launch): Promise<Outcome & Partial<Costs>>;
+}
+
+export async function openContext(plan: Plan, workFolder: string, events: Events): Promise<RunContext> {
+  const metrics = selectMetrics(plan.metrics);
+  const home = join(workFolder, "home");
+  await mkdir(home);
+  const helper = await attempt(() => startHelper(events));
+
+  events.step("Checking what this machine can measure");
+  const instruments: Instrument[] = [];
+  for (const probe of PROBES) {
+    const wanted = metrics.filter(({ name }) => probe.metrics.includes(name));
+    if (wanted.length === 0) continue;
+    const sampler =
+      helper instanceof Unmeasurable
+        ? helper
+        : await attempt(() => probe.setUp({ helper, workFolder, pageMethod: plan.pageMethod }));
+    instruments.push({ probe, metrics: wanted, sampler });
+  }
+
+  return {
+    plan,
+    events,
+    workFolder,
+    metrics,
+    helper,
+    instruments,
+    toolchains: new Toolchains(events),
+    launch: (command, folder) => ({
+      ...command,
+      environment: { ...cleanEnvironment(home), ...command.environment },
+      folder,
+      timeoutSeconds: plan.timeoutSeconds,
+    }),
+    start: (launch) => (helper instanceof Unmeasurable ? runPlainly(launch) : helper.run(launch)),
+  };
+}
+
+/** Why this machine cannot give a metric for any program, if so. */
+export function machineLimit({ instruments, helper }: RunContext, metric: Metric): Unmeasurable | undefined {
+  const source = metric.name.startsWith("build.")
+    ? helper
+    : instruments.find(({ metrics }) => metrics.includes(metric))?.sampler;
+  return source instanceof Unmeasurable ? source : undefined;
+}

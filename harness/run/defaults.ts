@@ -1,0 +1,9 @@
+export const DEFAULTS = {
+  /** The last release with the old bytecode and module-record layouts, and the first with the new. */
+  variants: ["bun@1.4.0", "bun@1.4.1"],
+  seed: 1,
+  timeBudgetSeconds: 40,
+  timeoutSeconds: 60,
+  /** Large bundles take minutes on the old layout, and so do ahead-of-time builds. */
+  buildTimeoutSeconds: 3600,
+} as const;

@@ -1,0 +1,39 @@
+import type { Scenario } from "../../generators/fixture.js";
+import type { Readings, Subject } from "../engines/subject.js";
+import type { Expectation } from "../measure/expectation.js";
+import type { FixtureRecord } from "../results/schema.js";
+import type { RunContext } from "./context.js";
+
+/** A variant or command that is ready to run. */
+export interface Contestant {
+  subject: Subject;
+  sha256: string;
+  /** Where it runs. */
+  folder: string;
+  expectation(scenario: Scenario): Promise<Expectation>;
+  /** The subject, or a copy that behaves the same, whose files can be evicted. Throws `Unmeasurable` without one. */
+  evictable(scenario: Scenario): Promise<Subject>;
+  /** Absent for a program that we did not build. */
+  build?: {
+    engineId: string;
+    commands: string[][];
+    /** Of the build that made the cached artifact. */
+    costs: Readings;
+    repeat(): Promise<Readings>;
+  };
+}
+
+export interface Entrant {
+  label: string;
+  /** `folder` is empty and its own. The reference enters twice, once as the control. */
+  enter(folder: string): Promise<Contestant>;
+}
+
+/** One fixture's share of a run: the things that are compared in the same rounds. */
+export interface Job {
+  name: string;
+  kind: FixtureRecord["kind"];
+  scenarios: readonly Scenario[];
+  /** Finds what would make the run pointless, such as an option that a release lacks, before anything is measured. */
+  prepare(context: RunContext): Promise<{ hash: string | null; entrants: Entrant[] }>;
+}

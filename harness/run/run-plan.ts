@@ -1,0 +1,100 @@
+import { rm } from "node:fs/promises";
+import { UsageError } from "../errors.js";
+import type { Events } from "../events.js";
+import { currentLoad, describeMachine } from "../measure/machine.js";
+import { Unmeasurable } from "../native/launch.js";
+import { HARNESS } from "../package.js";
+import { loadWarnings, memoryWarnings } from "../results/doubts.js";
+import { joinRows } from "../results/ledger.js";
+import { type Machine, type Plan, RESULT_FORMAT, type Result } from "../results/schema.js";
+import { machineLimit, openContext, type RunContext } from "./context.js";
+import { FixtureLog } from "./fixture-log.js";
+import type { Job } from "./job.js";
+import { shortenHome } from "./labels.js";
+import { lineUp } from "./line-up.js";
+import { planJobs } from "./plan-jobs.js";
+import { readOnce } from "./read-once.js";
+import { planHeats, runHeats } from "./rounds.js";
+import { newFolder, withWorkFolder } from "./work-folder.js";
+
+export interface RunOptions {
+  workDir: string;
+  events: Events;
+  /** Called with what is known so far, each time there is more, so that a late failure loses little. */
+  save(result: Result): Promise<void>;
+}
+
+function refuseIfNothingCanBeMeasured(context: RunContext): void {
+  const limits = context.metrics.map((metric) => machineLimit(context, metric)?.message);
+  if (limits.includes(undefined)) return;
+  throw new UsageError(`This machine can give none of --metrics: ${[...new Set(limits)].join("; ")}`);
+}
+
+function assemble(context: RunContext, createdAt: string, machine: Machine, logs: readonly FixtureLog[]): Result {
+  const { plan } = context;
+  const rows = joinRows(logs.map((log) => log.ledger.rows()));
+  return {
+    format: RESULT_FORMAT,
+    harness: HARNESS,
+    createdAt,
+    complete: false,
+    plan: {
+      ...plan,
+      variants: plan.variants.map(shortenHome),
+      commands: plan.commands.map(shortenHome),
+      scenarios: plan.scenarios.map(shortenHome),
+    },
+    machine,
+    engines: context.toolchains.records(),
+    fixtures: logs.map((log) => log.fixture),
+    artifacts: logs.flatMap((log) => log.artifacts),
+    failures: logs.flatMap((log) => log.failures),
+    warnings: [
+      ...loadWarnings(machine),
+      ...logs.flatMap((log) => [...log.warnings]),
+      ...memoryWarnings(rows.measurements),
+    ],
+    ...rows,
+  };
+}
+
+async function runJobs(jobs: readonly Job[], context: RunContext, options: RunOptions): Promise<Result> {
+  refuseIfNothingCanBeMeasured(context);
+  const { helper, workFolder } = context;
+  const createdAt = new Date().toISOString();
+  const prepared = [];
+  for (const job of jobs) prepared.push({ job, ...(await job.prepare(context)) });
+  const machine = await describeMachine(workFolder, helper instanceof Unmeasurable ? null : helper.pageBytes);
+
+  const logs: FixtureLog[] = [];
+  const save = () => options.save(assemble(context, createdAt, machine, logs));
+  for (const { job, hash, entrants } of prepared) {
+    const labels = entrants.map(({ label }) => label);
+    const log = new FixtureLog(job, hash, labels, context);
+    logs.push(log);
+    const { scenarios } = job;
+    const heats = planHeats(scenarios, context);
+    const folder = await newFolder(workFolder, "fixture");
+    const starters = await lineUp(entrants, heats.length > 0, { scenarios, folder, log, context });
+    await readOnce(starters, scenarios, log, context);
+    await save();
+    const load = heats.length > 0 && starters.length > 0 ? await currentLoad() : null;
+    if (load !== null) machine.load = Math.max(machine.load ?? 0, load);
+    await runHeats(heats, starters, { log, context, save });
+    await rm(folder, { recursive: true });
+  }
+  return { ...assemble(context, createdAt, machine, logs), complete: true };
+}
+
+/** Builds, proves and measures what the plan names. Failures of single variants are part of the result. */
+export async function runPlan(plan: Plan, options: RunOptions): Promise<Result> {
+  const jobs = planJobs(plan);
+  return withWorkFolder(options.workDir, async (workFolder) => {
+    const context = await openContext(plan, workFolder, options.events);
+    try {
+      return await runJobs(jobs, context, options);
+    } finally {
+      if (!(context.helper instanceof Unmeasurable)) await context.helper.close();
+    }
+  });
+}

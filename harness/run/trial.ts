@@ -1,0 +1,32 @@
+import type { Scenario } from "../../generators/fixture.js";
+import type { Command } from "../engines/subject.js";
+import { checkOutcome } from "../measure/expectation.js";
+import type { Trial } from "../measure/probe.js";
+import type { Launch } from "../native/launch.js";
+import type { RunContext } from "./context.js";
+import type { Contestant } from "./job.js";
+
+export function launchScenario(context: RunContext, command: Command, scenario: Scenario, folder: string): Launch {
+  return context.launch({ ...command, args: [...command.args, ...scenario.args] }, folder);
+}
+
+/** Proof before numbers: throws `RunFailure` unless the program does what it should, then asks about its cache. */
+export async function proveTrial(
+  contestant: Contestant,
+  scenario: Scenario,
+  context: RunContext,
+  warn: (warning: string) => void,
+): Promise<Trial> {
+  const { subject, folder } = contestant;
+  const expected = await contestant.expectation(scenario);
+  const launch = (command: Command) => launchScenario(context, command, scenario, folder);
+  const run: Trial["run"] = async (command, start) => {
+    const outcome = await start(launch(command));
+    checkOutcome(outcome, expected);
+    return outcome;
+  };
+  const { leftChildren } = await run(subject.command, context.start);
+  if (leftChildren) warn("it leaves processes behind. They are ended when it exits, and their cost is not counted.");
+  const proof = await subject.proveCache((command) => context.start(launch(command)));
+  return { subject, proof, run, evictable: () => contestant.evictable(scenario) };
+}
