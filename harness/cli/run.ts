@@ -1,3 +1,4 @@
+import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { OUTPUT_FORMATS } from "../../reports/index.js";
 import { exitCodeOf } from "../results/exit-code.js";
@@ -46,7 +47,13 @@ function planOf(flags: RunFlags): Plan {
 export async function run(flags: RunFlags): Promise<void> {
   const plan = planOf(flags);
   // Made at the first save, so that a run refused for its flags leaves nothing behind.
-  const outFolder = memoize(makeOutFolder);
+  const outFolder = memoize(async (typed: string | undefined) => {
+    const folder = await makeOutFolder(typed);
+    // An earlier run's page must not stand beside this run's result.
+    await rm(join(folder, "index.html"), { force: true });
+    process.once("exit", (code) => code > 128 && console.error(`\nStopped. What was measured is in ${folder}.`));
+    return folder;
+  });
   const outPath = async (name: string) => join(await outFolder(flags.out), name);
   const save = async (result: Result) => saveResult(await outPath("result.json"), result);
 

@@ -1,7 +1,5 @@
 import { execa } from "execa";
-import type { Ending, Launch, Outcome } from "../native/launch.js";
-
-const MOST_KEPT_BYTES = 64 * 1024 * 1024;
+import { type Ending, type Launch, MOST_KEPT_BYTES, type Outcome } from "../native/launch.js";
 
 /** Builds and proofs on a machine without the helper. It measures nothing. */
 export async function runPlainly(launch: Launch): Promise<Outcome> {

@@ -8,6 +8,8 @@ export interface Trial {
   subject: Subject;
   /** The subject, or a copy that behaves the same, whose files can be evicted. */
   evictable(): Promise<Subject>;
+  /** Set where the subject's files are not what runs, so that their pages say nothing. */
+  noPages?: Unmeasurable;
   proof: CacheProof;
   /** Starts `command` through `start`, and throws `RunFailure` unless it does what the scenario expects. */
   run<Run extends Outcome>(command: Command, start: (launch: Launch) => Promise<Run>): Promise<Run>;
@@ -16,8 +18,8 @@ export interface Trial {
 /** A probe that this machine can run. Throwing `Unmeasurable` makes all its metrics unavailable for that trial. */
 export interface Sampler {
   method?: string;
-  /** Runs once before the rounds. */
-  prepare?(trial: Trial): Promise<void>;
+  /** Steps to take before the rounds. Every trial takes a step before any takes the next. */
+  preparations?: readonly ((trial: Trial) => Promise<unknown>)[];
   sample(trial: Trial): Promise<Readings>;
 }
 

@@ -8,7 +8,7 @@ import { nextStop } from "../statistics/stop-rule.js";
 import { RunFailure } from "./expectation.js";
 
 export interface Runner {
-  prepare?(): Promise<void>;
+  preparations?: readonly (() => Promise<unknown>)[];
   sample(): Promise<Readings>;
 }
 
@@ -34,7 +34,7 @@ export interface SeriesPlan {
 
 const isRunning = ({ samples, failure }: Track) => !failure && [...samples.values()].some(Array.isArray);
 
-async function guard(track: Track, work: () => Promise<void> | undefined): Promise<void> {
+async function guard(track: Track, work: () => Promise<unknown> | undefined): Promise<void> {
   try {
     await work();
   } catch (error) {
@@ -77,7 +77,9 @@ export async function runSeries<Participant extends { isControl: boolean }>(
     return { participant, runner: runnerOf(participant), track };
   });
   const compared = lanes.filter(({ participant }) => !participant.isControl).map(({ track }) => track);
-  for (const { runner, track } of lanes) await guard(track, () => runner.prepare?.());
+  for (let step = 0; lanes.some(({ runner }) => runner.preparations?.[step]); step++) {
+    for (const { runner, track } of lanes) await guard(track, () => runner.preparations?.[step]?.());
+  }
 
   const started = performance.now();
   const stopAfter = (roundsDone: number): number | null => {

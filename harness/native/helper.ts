@@ -3,7 +3,14 @@ import { z } from "zod";
 import type { Events } from "../events.js";
 import { nativePrograms } from "./compile.js";
 import { Connection, type Request } from "./connection.js";
-import { HelperUnavailable, type Launch, type MeasuredOutcome, type PageRun, Unmeasurable } from "./launch.js";
+import {
+  HelperUnavailable,
+  type Launch,
+  type MeasuredOutcome,
+  MOST_KEPT_BYTES,
+  type PageRun,
+  Unmeasurable,
+} from "./launch.js";
 import { outcomeOf } from "./run-reply.js";
 
 export const PAGE_RUNS = z.array(
@@ -15,7 +22,14 @@ type Watcher = "none" | "faults" | "mincore" | "memory" | "instructions";
 
 // A program that timed out or never started has no report. Its ending says so, and its counts are NaN.
 const COUNT = z.number().default(Number.NaN);
-const MEMORY = z.object({ anonymousBytes: COUNT, fileBytes: COUNT });
+const MEMORY = z.object({
+  anonymousBytes: COUNT,
+  fileBytes: COUNT,
+  /** The program called `exec`. */
+  wasReplaced: z.boolean().default(false),
+  /** A child of it did. */
+  startedOthers: z.boolean().default(false),
+});
 const INSTRUCTIONS = z.object({ instructions: COUNT });
 
 // The helper keeps the folder that it started in, and a run changes to the program's.
@@ -35,7 +49,7 @@ export class Helper {
     return (await this.watch("none", launch)).outcome;
   }
 
-  async runSplittingMemory(launch: Launch): Promise<MeasuredOutcome & { anonymousBytes: number; fileBytes: number }> {
+  async runSplittingMemory(launch: Launch): Promise<MeasuredOutcome & z.infer<typeof MEMORY>> {
     const { outcome, report } = await this.watch("memory", launch);
     return { ...outcome, ...MEMORY.parse(report) };
   }
@@ -60,6 +74,7 @@ export class Helper {
       folder: resolve(launch.folder),
       input: launch.input && resolve(launch.input),
       timeoutSeconds: String(launch.timeoutSeconds),
+      keptBytes: String(launch.keptBytes ?? MOST_KEPT_BYTES),
       file: absolute(files),
     };
     const reply = await this.connection.ask(request);

@@ -8,7 +8,11 @@ export interface Launch {
   /** The path of a file to read as standard input. Without it, input is empty. */
   input?: string;
   timeoutSeconds: number;
+  /** How much of each output stream to keep. Keeping takes time, for which a talkative program would wait. */
+  keptBytes?: number;
 }
+
+export const MOST_KEPT_BYTES = 64 * 1024 * 1024;
 
 export type Ending =
   | { kind: "exit"; code: number }
@@ -19,7 +23,7 @@ export type Ending =
 /** What any way of starting a process can tell. */
 export interface Outcome {
   ending: Ending;
-  /** The first 64 MiB of each stream. */
+  /** The start of each stream. */
   stdout: Buffer;
   stderr: Buffer;
   /** Counts what was not kept, too. */

@@ -1,6 +1,7 @@
 import type { Scenario } from "../../generators/fixture.js";
 import type { Readings, Subject } from "../engines/subject.js";
 import type { Expectation } from "../measure/expectation.js";
+import type { Unmeasurable } from "../native/launch.js";
 import type { FixtureRecord } from "../results/schema.js";
 import type { RunContext } from "./context.js";
 
@@ -13,6 +14,7 @@ export interface Contestant {
   expectation(scenario: Scenario): Promise<Expectation>;
   /** The subject, or a copy that behaves the same, whose files can be evicted. Throws `Unmeasurable` without one. */
   evictable(scenario: Scenario): Promise<Subject>;
+  noPages?(scenario: Scenario): Promise<Unmeasurable | undefined>;
   /** Absent for a program that we did not build. */
   build?: {
     engineId: string;
@@ -26,7 +28,7 @@ export interface Contestant {
 export interface Entrant {
   label: string;
   /** `folder` is empty and its own. The reference enters twice, once as the control. */
-  enter(folder: string): Promise<Contestant>;
+  enter(folder: string, warn: (warning: string) => void): Promise<Contestant>;
 }
 
 /** One fixture's share of a run: the things that are compared in the same rounds. */

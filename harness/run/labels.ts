@@ -10,8 +10,6 @@ export function abbreviateFolder(text: string, folder: string, short: string): s
 
 export const shortenHome = (text: string): string => abbreviateFolder(text, homedir(), "~");
 
-export const expandHome = (word: string): string => word.replace(/^~(?=\/|$)/, () => homedir());
-
 /** One distinct label for each text: its name if names are given, or else the text itself. */
 export function labelsFor(texts: readonly string[], names: readonly string[]): string[] {
   if (names.length > 0 && names.length !== texts.length) {

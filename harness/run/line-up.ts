@@ -26,13 +26,14 @@ interface Venue {
 
 async function qualify({ label, enter }: Entrant, isControl: boolean, venue: Venue): Promise<Starter | undefined> {
   const { log, context } = venue;
+  const warn = (warning: string) => log.warn(label, warning);
   let current: Scenario | undefined;
   try {
-    const contestant = await enter(await newFolder(venue.folder, "copy"));
+    const contestant = await enter(await newFolder(venue.folder, "copy"), warn);
     context.events.step(`Proving ${log.fixture.name} on ${label}${isControl ? " (control)" : ""}`);
     const trials = new Map<Scenario, Trial>();
     for (current of venue.scenarios) {
-      trials.set(current, await proveTrial(contestant, current, context, (warning) => log.warn(label, warning)));
+      trials.set(current, await proveTrial(contestant, current, context, warn));
     }
     return { label, isControl, contestant, trials };
   } catch (error) {

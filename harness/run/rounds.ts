@@ -32,7 +32,10 @@ function probeHeat({ probe, metrics, sampler }: Instrument, scenario: Scenario):
       const trial = trials.get(scenario);
       if (sampler instanceof Unmeasurable) return refusing(sampler);
       if (!trial) throw new Error(`${scenario.name} was not proven`);
-      return { prepare: async () => sampler.prepare?.(trial), sample: () => sampler.sample(trial) };
+      return {
+        preparations: sampler.preparations?.map((step) => () => step(trial)),
+        sample: () => sampler.sample(trial),
+      };
     },
   };
 }

@@ -1,18 +1,6 @@
-import { split } from "shlex";
 import type { Scenario } from "../../generators/fixture.js";
-import { messageOf, UsageError, unknownName } from "../errors.js";
-import { expandHome } from "./labels.js";
-
-/** Splits as a POSIX shell would at quotes and spaces. Nothing is expanded but a leading `~`. */
-export function splitWords(text: string, flag: string): string[] {
-  try {
-    return split(text).map(expandHome);
-  } catch (error) {
-    throw new UsageError(
-      `Cannot split ${flag} ${JSON.stringify(text)} into words: ${messageOf(error)}. Check its quotes.`,
-    );
-  }
-}
+import { UsageError, unknownName } from "../errors.js";
+import { splitWords } from "./words.js";
 
 function parseScenario(text: string): Scenario | string {
   const [name = "", args] = text.split(/=(.*)/s, 2);

@@ -6,6 +6,8 @@ import type { Launch } from "../native/launch.js";
 import type { RunContext } from "./context.js";
 import type { Contestant } from "./job.js";
 
+const EXCERPT_BYTES = 256 * 1024;
+
 export function launchScenario(context: RunContext, command: Command, scenario: Scenario, folder: string): Launch {
   return context.launch({ ...command, args: [...command.args, ...scenario.args] }, folder);
 }
@@ -20,13 +22,17 @@ export async function proveTrial(
   const { subject, folder } = contestant;
   const expected = await contestant.expectation(scenario);
   const launch = (command: Command) => launchScenario(context, command, scenario, folder);
+  // Output that nobody compares is kept only for an error message. A changed command is one that reports something.
+  const keptBytes = ({ environment }: Command) =>
+    expected.stdout === null && environment === subject.command.environment ? EXCERPT_BYTES : undefined;
   const run: Trial["run"] = async (command, start) => {
-    const outcome = await start(launch(command));
+    const outcome = await start({ ...launch(command), keptBytes: keptBytes(command) });
     checkOutcome(outcome, expected);
     return outcome;
   };
   const { leftChildren } = await run(subject.command, context.start);
   if (leftChildren) warn("it leaves processes behind. They are ended when it exits, and their cost is not counted.");
   const proof = await subject.proveCache((command) => context.start(launch(command)));
-  return { subject, proof, run, evictable: () => contestant.evictable(scenario) };
+  const noPages = await contestant.noPages?.(scenario);
+  return { subject, proof, noPages, run, evictable: () => contestant.evictable(scenario) };
 }

@@ -52,7 +52,8 @@ function readingNotes(rows: MetricRow[]): string[] {
     .map((level) => level.toLocaleString("en-US", { style: "percent", maximumFractionDigits: 3 }));
   const confidence = levels.length > 0 ? ` Intervals have ${levels.join(" or ")} confidence.` : "";
   return [
-    sampled.length > 0 && `Values are medians; a change is estimated from paired rounds.${confidence}`,
+    rows.some((row) => [...row.measurements.values()].some(({ samples }) => samples.length > 1)) &&
+      `Values are medians; a change is estimated from paired rounds.${confidence}`,
     comparisons.some(({ verdict }) => verdict === "unsure") &&
       "Unsure: the rounds neither show nor exclude a change that matters; the interval bounds it.",
     rows.some((row) => noiseCell(row).text) &&

@@ -55,3 +55,10 @@ test("a crash in a later round is exit 3, and keeps the finished samples", async
   expect(result.failures[0].message).toMatch(/In round 10 .*code 9:\nworn out/);
   expect(result.measurements.map(({ samples }) => samples.length)).toEqual([20, 9]);
 });
+
+test("leading words set variables, and a launcher gets no cold time", async () => {
+  const commands = ["--command", "A=1 printenv A", "--command", "env true"];
+  const { exitCode, result } = await benchRun([...commands, "--rounds=1", "--metrics=wall.cold"]);
+  expect(exitCode).toBe(0);
+  expect(result.measurements.map(({ reason }) => reason)).toEqual([undefined, expect.stringMatching(/only launches/)]);
+});

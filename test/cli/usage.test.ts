@@ -17,6 +17,8 @@ test.concurrent.each([
   [[...FIXTURE, "--rounds", "0"], /from 1 to 1000/],
   [["--command", "no-such-program"], /not on the PATH/],
   [["--command", "true | cat"], /without a shell/],
+  [["--command", "true >/dev/null"], /without a shell/],
+  [[...FIXTURE, "--variant", "bun@1.4.1:minify:no-bytecode"], /commas between/],
   [["--command", "echo 'open"], /Check its quotes/],
   [["--command", "true", "--metrics", "wall.cold", "--work-dir", "/dev/shm"], /none of --metrics.*tmpfs/],
   [[], /Say what to measure/],

@@ -7,9 +7,7 @@ export const decodeProbe: Probe = {
   name: "decode",
   metrics: ["decode.load"],
   setUp: async ({ helper }) => ({
-    async prepare(trial) {
-      if (!(trial.proof.decodeTimer instanceof Unmeasurable)) await warmUp(helper, trial);
-    },
+    preparations: warmUp(helper),
     async sample(trial) {
       const timer = trial.proof.decodeTimer;
       if (timer instanceof Unmeasurable) throw timer;

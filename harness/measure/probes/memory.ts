@@ -11,7 +11,7 @@ export const memoryProbe: Probe = {
   async setUp({ helper }) {
     required(await checkMemorySplit(helper));
     return {
-      prepare: (trial) => warmUp(helper, trial),
+      preparations: warmUp(helper),
       async sample(trial) {
         const run = await trial.run(trial.subject.command, (launch) => helper.runSplittingMemory(launch));
         if (run.peakRssBytes !== null && !partsMatchPeak(run.anonymousBytes + run.fileBytes, run.peakRssBytes)) {

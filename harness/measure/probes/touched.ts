@@ -27,7 +27,7 @@ export const touchedProbe: Probe = {
     return {
       method: counter.method,
       async sample(trial) {
-        if (trial.subject.noPages) throw trial.subject.noPages;
+        if (trial.noPages) throw trial.noPages;
         const subject = counter.method === "A" ? await trial.evictable() : trial.subject;
         const { touches, uncounted } = await trial.run(subject.command, async (launch) => {
           const { outcome, ...counts } = await countTouched(helper, counter, launch, pathsOf(subject));

@@ -8,7 +8,7 @@ export const warmProbe: Probe = {
   name: "warm",
   metrics: ["wall.warm", "cpu", "rss.peak"],
   setUp: async ({ helper }) => ({
-    prepare: (trial) => warmUp(helper, trial),
+    preparations: warmUp(helper),
     async sample(trial) {
       const run = await trial.run(trial.subject.command, (launch) => helper.run(launch));
       return { "wall.warm": run.wallSeconds, cpu: run.cpuSeconds, "rss.peak": run.peakRssBytes ?? PEAK_TOO_SMALL };

@@ -5,6 +5,7 @@
 
 struct output {
   int descriptor;
+  size_t most_kept_bytes;
   char *kept;
   size_t kept_bytes;
   size_t total_bytes;

@@ -108,13 +108,17 @@ void supervise(const struct request *request) {
   double limit_seconds = atof(request_text(request, "timeoutSeconds", "60"));
   // Thirty years stands in for more, which would overflow.
   uint64_t limit = (uint64_t)((limit_seconds < 1e9 ? limit_seconds : 1e9) * 1e9);
+  size_t kept_bytes = strtoul(request_text(request, "keptBytes", "0"), NULL, 10);
   adopt_descendants();
   open_fixed_sources();
   if (watcher->prepare) watcher->prepare(request);
 
   struct child child = spawn(request, filter_has_rules());
-  struct output outputs[2] = {{.descriptor = child.outputs[0]}, {.descriptor = child.outputs[1]}};
-  for (int i = 0; i < 2; i++) sources[STANDARD_OUTPUT + i].fd = child.outputs[i];
+  struct output outputs[2];
+  for (int i = 0; i < 2; i++) {
+    outputs[i] = (struct output){.descriptor = child.outputs[i], .most_kept_bytes = kept_bytes};
+    sources[STANDARD_OUTPUT + i].fd = child.outputs[i];
+  }
   struct ending ending = await_end(&child, watcher, outputs, child.started + limit);
   reply_field("inheritedRssBytes", "%lld", spawn_inherited_rss_bytes());
 

@@ -9,7 +9,9 @@
 #include "watcher.h"
 
 static long long anonymous_kibibytes, file_kibibytes;
-static bool program_began;
+// The first process, once it has become the program.
+static pid_t program;
+static bool was_replaced, started_others;
 
 static void prepare(const struct request *request) {
   (void)request;
@@ -21,13 +23,15 @@ static void prepare(const struct request *request) {
 }
 
 static void process_began(struct task *task, bool by_exec) {
-  (void)task;
-  program_began |= by_exec;
+  if (!by_exec) return;
+  if (program == 0) program = task->process;
+  else if (task->process == program) was_replaced = true;
+  else started_others = true;
 }
 
 // Like ru_maxrss, this keeps the largest single process, not a sum.
 static void read_parts(struct task *task) {
-  if (!program_began) return;
+  if (program == 0) return;
   const char *const keys[] = {"RssAnon:", "RssFile:", "RssShmem:"};
   long long parts[3];
   proc_numbers(task->id, "status", 3, keys, parts);
@@ -42,6 +46,8 @@ static bool call_entered(struct task *task) {
 }
 
 static void report(void) {
+  reply_field("wasReplaced", "%s", was_replaced ? "true" : "false");
+  reply_field("startedOthers", "%s", started_others ? "true" : "false");
   reply_field("anonymousBytes", "%lld", anonymous_kibibytes * 1024);
   reply_field("fileBytes", "%lld", file_kibibytes * 1024);
 }
