@@ -13,8 +13,14 @@ function formNotes({ form }: ModuleRecordsSummary): string[] {
   if (form !== "self-contained, with declarations") return [];
   return [
     "This form also lists declared variables, which take bytes but are not counted as names and not re-encoded. " +
-      "It omits export * and stores a re-export from an external module as a local export.",
+      "It omits export * and stores a re-export from an external module as a local export, so it can count fewer names.",
   ];
+}
+
+function unusedNotes({ unusedStrings, unusedStringBytes }: ModuleRecordsSummary, consequence: string): string[] {
+  if (unusedStrings === 0) return [];
+  const amount = `${count(unusedStrings)}, with ${bytes(unusedStringBytes)} of text`;
+  return [`Strings in the file that no request, import or export uses: ${amount}. ${consequence}`];
 }
 
 export function moduleRecordBlocks(summary: ModuleRecordsSummary): Block[] {
@@ -35,6 +41,7 @@ export function moduleRecordBlocks(summary: ModuleRecordsSummary): Block[] {
   const notes = [
     "Repeated strings: of the text that each chunk uses, the share that repeats another chunk's. " +
       (summary.form.startsWith("self-contained") ? "This form stores every repeat." : "This form stores it once."),
+    ...unusedNotes(summary, "They are not counted as repeats."),
     ...formNotes(summary),
   ];
   if (elsewhere) {
@@ -48,7 +55,6 @@ export function moduleRecordBlocks(summary: ModuleRecordsSummary): Block[] {
 }
 
 export function whatIfBlocks(summary: ModuleRecordsSummary, reencodings: readonly Reencoding[]): Block[] {
-  const stored = summary.bodyBytes + summary.tableBytes;
   const reference = reencodings[0]?.bytes;
   const sizes = ({ bodyBytes, tableBytes }: Pick<Reencoding, "bodyBytes" | "tableBytes">) => [
     bytes(bodyBytes),
@@ -58,12 +64,12 @@ export function whatIfBlocks(summary: ModuleRecordsSummary, reencodings: readonl
   ];
   const change = (size: number) => (reference ? formatShare(size / reference - 1) : "");
   const elsewhere = textIsElsewhere(summary);
-  const storedRow = elsewhere
-    ? [`${summary.form}, without name text`, ...sizes(summary), ""]
-    : [summary.form, ...sizes(summary), change(stored)];
+  // The file's row gets no percentage: unused strings and missing text would pass for an effect of the form.
+  const storedRow = [elsewhere ? `${summary.form}, without name text` : summary.form, ...sizes(summary), ""];
   const notes = [
     "Re-encoded sizes are computed from this file's own chunks, so they differ by the form alone. No engine built them.",
     ...(elsewhere ? ["They include the text of names, which this file keeps in the bytecode string table."] : []),
+    ...unusedNotes(summary, "Re-encoding leaves them out."),
     ...formNotes(summary),
   ];
   return [

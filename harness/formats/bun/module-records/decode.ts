@@ -3,7 +3,7 @@ import { type ByteRange, lengthOf } from "../../ranges.js";
 import { Reader } from "../../reader.js";
 import type { BunPayload } from "../payload.js";
 import { decodeGraph } from "./graph.js";
-import type { ChunkRecords } from "./model.js";
+import { type ChunkRecords, stringsOf } from "./model.js";
 import { readNameTable } from "./name-table.js";
 import { type Dialect, decodeSelfContained } from "./self-contained.js";
 import { decodeTagged, namesById } from "./tagged.js";
@@ -20,6 +20,8 @@ export interface DecodedRecords {
   chunks: ChunkRecords[];
   bodyBytes: number;
   tableBytes: number;
+  /** Table entries that no request, import or export uses, such as the bundler's placeholders for chunk paths. */
+  unusedStrings: string[];
   /** In the bytecode string table, the text of names is in neither `bodyBytes` nor `tableBytes`. */
   nameText: "module records" | "bytecode string table";
 }
@@ -30,6 +32,11 @@ const BODY = "a chunk's module info";
 export const sumOf = <Item>(items: readonly Item[], amount: (item: Item) => number): number =>
   items.reduce((sum, item) => sum + amount(item), 0);
 
+function unusedBy(chunks: readonly ChunkRecords[], strings: readonly string[]): string[] {
+  const used = new Set(stringsOf(chunks));
+  return strings.filter((text) => !used.has(text));
+}
+
 function decodeDialect(source: ByteSource, bodies: ByteRange[], dialect: Dialect): DecodedRecords {
   const decoded = bodies.map((range) => decodeSelfContained(new Reader(source, range, BODY), dialect));
   const tableBytes = sumOf(decoded, (one) => one.tableBytes);
@@ -38,6 +45,7 @@ function decodeDialect(source: ByteSource, bodies: ByteRange[], dialect: Dialect
     chunks: decoded.map(({ chunk }) => chunk),
     bodyBytes: sumOf(bodies, lengthOf) - tableBytes,
     tableBytes,
+    unusedStrings: decoded.flatMap(({ chunk, strings }) => unusedBy([chunk], strings)),
     nameText: "module records",
   };
 }
@@ -78,11 +86,13 @@ export function decodeModuleRecords(source: ByteSource, bun: BunPayload): Decode
   if (graph && linked.length !== graph.moduleIndexes.length) {
     throw new FormatError("the module graph does not match the module table", graph.range.start);
   }
+  const chunks = [...linked, ...bodies.map((range) => decodeTagged(new Reader(source, range, BODY), names))];
   return {
     form: graph ? "prelinked graph" : holds === "text" ? "tagged, shared table" : "tagged, table of slots",
-    chunks: [...linked, ...bodies.map((range) => decodeTagged(new Reader(source, range, BODY), names))],
+    chunks,
     bodyBytes,
     tableBytes,
+    unusedStrings: unusedBy(chunks, strings),
     nameText: holds === "text" ? "module records" : "bytecode string table",
   };
 }

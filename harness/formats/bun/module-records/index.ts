@@ -7,7 +7,7 @@ import { encodeTextTable } from "./name-table.js";
 import { encodeSelfContained } from "./self-contained.js";
 import { taggedEncoder } from "./tagged.js";
 
-export interface ModuleRecordsSummary extends Omit<DecodedRecords, "chunks"> {
+export interface ModuleRecordsSummary extends Omit<DecodedRecords, "chunks" | "unusedStrings"> {
   /** Chunks that have records. */
   modules: number;
   requests: number;
@@ -21,6 +21,10 @@ export interface ModuleRecordsSummary extends Omit<DecodedRecords, "chunks"> {
   bytesPerName: number | null;
   /** The UTF-8 text of the distinct names and specifiers. */
   distinctStringBytes: number;
+  /** Table entries that no request, import or export uses. Re-encoding leaves them out. */
+  unusedStrings: number;
+  /** Their text as UTF-8, without their lengths or offsets. */
+  unusedStringBytes: number;
   /** If each chunk kept the text that it uses, the share of all that text that would repeat another chunk's. */
   repeatedStringShare: number;
 }
@@ -48,7 +52,7 @@ function withOwnStrings(chunks: readonly ChunkRecords[], bun: BunPayload) {
 export function summarizeModuleRecords(source: ByteSource, bun: BunPayload): ModuleRecordsSummary | null {
   const decoded = decodeModuleRecords(source, bun);
   if (!decoded) return null;
-  const { chunks, ...stored } = decoded;
+  const { chunks, unusedStrings, ...stored } = decoded;
   const count = (matches: (kind: RecordKind) => boolean) =>
     sumOf(chunks, ({ records }) => sumOf(records, ({ kind }) => Number(matches(kind))));
   const imports = count((kind) => kind.startsWith("import"));
@@ -66,6 +70,8 @@ export function summarizeModuleRecords(source: ByteSource, bun: BunPayload): Mod
     names,
     bytesPerName: names === 0 ? null : (stored.bodyBytes + stored.tableBytes) / names,
     distinctStringBytes,
+    unusedStrings: unusedStrings.length,
+    unusedStringBytes: sumOf(unusedStrings, textBytes),
     repeatedStringShare: usedStringBytes === 0 ? 0 : 1 - distinctStringBytes / usedStringBytes,
   };
 }
