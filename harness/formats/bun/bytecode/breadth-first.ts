@@ -12,7 +12,7 @@ const SLOT = { pointer: 0, tableIndex: 2 };
 const CONSTANT_KIND = { double: 6, string: 8, array: 9, regExp: 10 };
 /** An array literal's record. Only those of the contiguous shape can hold strings. */
 const ARRAY = { bytes: 12, length: 4, values: 8, shapeMask: 0x0e, contiguous: 0x08 };
-const STRING = { headerBytes: 12, lengthMask: 2 ** 27 - 1, latin1: 2 ** 27 };
+const STRING = { headerBytes: 12, lengthMask: 2 ** 27 - 1, latin1: 2 ** 27, symbol: 2 ** 28 };
 
 const padded = (count: number): number => 4 * Math.ceil(count / 4);
 
@@ -137,7 +137,8 @@ export class BreadthFirstWalker extends Walker {
       const at = span.pointer32(slot);
       if (!this.take(at, STRING.headerBytes, PART.strings, NEIGHBOUR)) return;
       const shape = span.u32(at);
-      this.takeText(at + STRING.headerBytes, shape & STRING.lengthMask, shape & STRING.latin1 ? 1 : 2);
+      const width = shape & STRING.latin1 ? 1 : 2;
+      this.takeText(at + STRING.headerBytes, shape & STRING.lengthMask, width, (shape & STRING.symbol) !== 0);
     }
   }
 

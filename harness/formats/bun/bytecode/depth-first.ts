@@ -22,6 +22,7 @@ const CONSTANT = { bytes: 16, type: 8 };
 const CONSTANT_TYPE = { value: 0, string: 2 };
 const IDENTIFIER = { bytes: 24, string: 16 };
 const STRING = { bytes: 16, flags: 8, length: 12 };
+const STRING_FLAG = { latin1: 1, symbol: 2 };
 
 /** Generation F: fixed-size records and 64-bit pointers, each function directly followed by all that it contains. */
 export class DepthFirstWalker extends Walker {
@@ -72,7 +73,9 @@ export class DepthFirstWalker extends Walker {
     const at = span.pointer64(pointer);
     if (at === NULL || !this.take(at, STRING.bytes, PART.strings, NEIGHBOUR)) return;
     const characters = span.u32(at + STRING.length);
-    this.takeText(characters && span.pointer64(at), characters, span.u8(at + STRING.flags) & 1 ? 1 : 2);
+    const flags = span.u8(at + STRING.flags);
+    const width = flags & STRING_FLAG.latin1 ? 1 : 2;
+    this.takeText(characters && span.pointer64(at), characters, width, (flags & STRING_FLAG.symbol) !== 0);
   }
 
   private readExpressionInfo(at: number): void {

@@ -4,10 +4,10 @@ import { Column } from "./columns.js";
 export class StringCensus {
   private readonly hashes = new Column();
 
-  /** `width` is the bytes per character. The same text hashes alike in both widths. */
-  add(bytes: Uint8Array, start: number, characters: number, width: number): void {
+  /** `width` is the bytes per character. A symbol is no duplicate of the string that describes it. */
+  add(bytes: Uint8Array, start: number, characters: number, width: number, isSymbol = false): void {
     let low = 0x811c9dc5;
-    let high = characters;
+    let high = isSymbol ? ~characters : characters;
     for (let at = start; at < start + characters * width; at += width) {
       const unit = (bytes[at] as number) | (width === 2 ? (bytes[at + 1] as number) << 8 : 0);
       low = Math.imul(low ^ unit, 0x01000193);

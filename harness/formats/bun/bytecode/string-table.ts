@@ -58,9 +58,9 @@ export class StringTable {
       const owner = this.owners[index] === UNUSED ? OWNER.nobody : (this.owners[index] as number);
       ledger.claim(base + slot, 4, PART.strings, owner);
       ledger.claim(base + at, length, PART.strings, owner);
-      if (owner !== OWNER.engine) strings.add(span.bytes, at + RECORD_HEADER_BYTES, characters, width);
       const depth = this.depths[index] as number;
       if (depth === UNREAD) continue;
+      strings.add(span.bytes, at + RECORD_HEADER_BYTES, characters, width);
       depths.read(base + slot, 4, depth);
       depths.read(base + at, length, depth);
     }

@@ -106,9 +106,9 @@ export abstract class Walker {
   }
 
   /** The characters of a string record that lies in the span. */
-  protected takeText(at: number, characters: number, width: number): void {
+  protected takeText(at: number, characters: number, width: number, isSymbol: boolean): void {
     if (characters > 0 && !this.take(at, characters * width, PART.strings, NEIGHBOUR)) return;
-    if (this.owner !== OWNER.engine) this.findings.strings.add(this.span.bytes, at, characters, width);
+    if (this.owner !== OWNER.engine) this.findings.strings.add(this.span.bytes, at, characters, width, isSymbol);
   }
 
   /** Blocks and function records form a tree. */
