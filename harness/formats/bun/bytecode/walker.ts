@@ -70,8 +70,9 @@ export abstract class Walker {
   protected addFunction(start: number, bodyForCall: number, bodyForNew: number): number {
     const { ledger } = this.findings;
     let owner = this.owner;
-    if (owner !== OWNER.engine) {
-      this.findings.functions++;
+    if (owner !== OWNER.engine) this.findings.functions++;
+    // The initialiser of a class's fields has no place of its own in the source, so it stays with its parent.
+    if (owner !== OWNER.engine && start > 0) {
       const sourceOffset = Math.max(0, ledger.sourceOffsetOf(owner)) + start;
       if (sourceOffset >= 2 ** 31) this.span.fail("has a function that starts outside any source", bodyForCall);
       owner = ledger.addOwner(ledger.moduleOf(owner), sourceOffset);
