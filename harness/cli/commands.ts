@@ -19,10 +19,23 @@ export function declareCommands(program: Command): void {
     .option("--timeout <seconds>", `for one run of a program (default: ${DEFAULTS.timeoutSeconds})`, seconds)
     .option("--seed <n>", `of the order within rounds (default: ${DEFAULTS.seed})`, wholeNumber(0, 2 ** 31 - 1))
     .addOption(choice("--page-method <method>", "how to count touched pages (default: by calibration)", ["A", "B"]))
+    .option("--breakdown", "also print pages by bytecode part and by package")
     .option("--out <dir>", "for result.json and index.html (default: a new folder under .bench/)")
     .addOption(workDirOption())
     .addOption(formatOption())
     .action(async (flags) => (await import("./run.js")).run(flags));
+
+  program
+    .command("inspect")
+    .description("explain every byte of an executable, or the difference between two")
+    .argument("<file>", "an ELF executable; it is not run")
+    .argument("[other]", "a newer one, to list what grew and shrank")
+    .addOption(choice("--by <kind>", "who pays for source and bytecode", ["region", "chunk", "file", "package"]))
+    .option("--metafile <file>", "the bundler's metafile, once for each executable", repeated)
+    .option("--what-if", "also re-encode the module records in each form")
+    .option("--top <n>", "rows in each list; the rest fold into one", wholeNumber(1, 1_000_000), 10)
+    .addOption(formatOption())
+    .action(async (file, other, flags) => (await import("./inspect.js")).inspect(file, other, flags));
 
   program
     .command("list")

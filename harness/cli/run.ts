@@ -24,6 +24,7 @@ export interface RunFlags extends FormatFlag {
   timeout?: number;
   seed?: number;
   pageMethod?: "A" | "B";
+  breakdown?: boolean;
   out?: string;
   workDir?: string;
 }
@@ -60,7 +61,7 @@ export async function run(flags: RunFlags): Promise<void> {
   const workDir = flags.workDir ?? defaultWorkDir();
   const result = await withProgress((events) => runPlan(plan, { workDir, events, save }));
   // First, so that the figures are seen even if the disk is full.
-  process.stdout.write(OUTPUT_FORMATS[flags.format](result, { color: wantsColor() }));
+  process.stdout.write(OUTPUT_FORMATS[flags.format](result, { color: wantsColor(), breakdown: flags.breakdown }));
   await save(result);
   const { renderPage } = await import("../../reports/html/page.js");
   await saveFile(await outPath("index.html"), await renderPage(result));

@@ -13,7 +13,10 @@ function opaqueSubject(command: Command, bytes: number, ranges: NamedRange[], re
     command,
     files: [{ path: command.executable, bytes, ranges }],
     unknownParts: Object.fromEntries(PART_NAMES.filter((part) => part !== "total").map((part) => [part, unknown])),
-    counts: () => ({ "count.chunks": unknown }),
+    anatomy: () => ({
+      counts: { "count.chunks": unknown, "count.names": unknown, "count.functions": unknown },
+      record: {},
+    }),
     warnings: [],
     proveCache: async () => ({ hits: unknown, decodeTimer: unknown }),
   };

@@ -1,6 +1,7 @@
 import type { NamedRange } from "../formats/ranges.js";
 import type { Outcome, Unmeasurable } from "../native/launch.js";
 import type { Part } from "../results/metrics.js";
+import type { ArtifactRecord } from "../results/schema.js";
 
 /** How a program is started, before a scenario adds its own arguments. */
 export interface Command {
@@ -25,6 +26,18 @@ export interface ArtifactFile {
   ranges: readonly NamedRange[];
 }
 
+/** Visits sorted, disjoint byte ranges, of which there can be millions. `file` is an index into a subject's files. */
+export type RangeNames = (visit: (file: number, start: number, end: number, name: string) => void) => void;
+
+export interface Anatomy {
+  /** The `count.*` metrics. */
+  counts: Readings;
+  /** What a result keeps of it. */
+  record: Pick<ArtifactRecord, "packages" | "bytecode" | "moduleRecords">;
+  bytecodeParts?: RangeNames;
+  packages?: RangeNames;
+}
+
 export interface CacheProof {
   hits: Reading;
   /** Set if the engine refused any part of its cache: what was refused, and the likely cause. */
@@ -45,8 +58,8 @@ export interface Subject {
   unknownParts: Partial<Record<Part, Unmeasurable>>;
   /** Set where running the program does not map its files, so that their pages say nothing. */
   noPages?: Unmeasurable;
-  /** The `count.*` metrics. */
-  counts(): Readings;
+  /** Looks inside the regions. That takes a walk over all the bytecode, so it is done once, when first asked for. */
+  anatomy(): Anatomy;
   warnings: readonly string[];
   proveCache(run: RunScenario): Promise<CacheProof>;
 }

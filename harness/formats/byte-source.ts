@@ -18,3 +18,6 @@ export class FormatError extends Error {
     super(`${problem} (at offset ${offset})`);
   }
 }
+
+/** A structure that is not damaged as far as we can tell, but of a version that we do not know. */
+export class LaterFormatError extends FormatError {}

@@ -2,6 +2,7 @@ import type { CacheProof, Command, Readings, Subject } from "../engines/subject.
 import type { Helper } from "../native/helper.js";
 import { type Launch, type Outcome, Unmeasurable } from "../native/launch.js";
 import type { PageMethod } from "../native/touched.js";
+import type { PagesSeen } from "./page-records.js";
 
 /** One subject in one scenario, already proven. */
 export interface Trial {
@@ -11,6 +12,8 @@ export interface Trial {
   /** Set where the subject's files are not what runs, so that their pages say nothing. */
   noPages?: Unmeasurable;
   proof: CacheProof;
+  /** Probes leave the pages of their first round here. */
+  pages: PagesSeen;
   /** Starts `command` through `start`, and throws `RunFailure` unless it does what the scenario expects. */
   run<Run extends Outcome>(command: Command, start: (launch: Launch) => Promise<Run>): Promise<Run>;
 }

@@ -55,6 +55,10 @@ export class Ledger {
     for (const entry of this.entries.keys()) this.entries.set(entry, undefined);
   }
 
+  isWithdrawn(label: string): boolean {
+    return this.withdrawn.has(label);
+  }
+
   /** By scenario and then metric, whatever the order of measuring. */
   rows(): Rows {
     const scenarioRank = ({ scenario }: Entry) => (scenario === null ? -1 : this.scenarios.indexOf(scenario));

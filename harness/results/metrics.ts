@@ -57,6 +57,8 @@ export const METRICS: readonly Metric[] = [
   ...PART_NAMES.map((part) => metric(`size.${part}`, `Bytes of ${PARTS[part]}`, size)),
   metric("size.compressed", "The download: the whole file under gzip -6", { ...size, ...near(0.001) }),
   metric("count.chunks", "JavaScript chunks in the artifact", count),
+  metric("count.names", "Import and export names in the module records", count),
+  metric("count.functions", "Function records in the bytecode", count),
   metric("cache.hits", "Chunks that the engine took from its cache", { ...count, group: "time" }),
   ...PART_NAMES.map((part) =>
     metric(`touched.${part}`, `Bytes on pages that the program read or ran, of ${PARTS[part]}`, {

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { anatomyFields, namedBytes, pageFields } from "./schema-anatomy.js";
 
 export const RESULT_FORMAT = 1;
 
@@ -90,8 +91,11 @@ const artifact = z.object({
   /** Argument lists, run from the fixture's root. */
   buildCommands: z.array(z.array(z.string())),
   /** They sum to `bytes`. */
-  regions: z.array(z.object({ name: z.string(), bytes: z.int() })),
+  regions: z.array(namedBytes),
+  ...anatomyFields,
 });
+
+const pageRecord = cell.pick({ fixture: true, variant: true }).extend({ scenario: z.string(), ...pageFields });
 
 /** Null means unknown. */
 const machine = z.object({
@@ -144,6 +148,7 @@ export const resultSchema = z.object({
   measurements: z.array(measurement),
   comparisons: z.array(comparison),
   controls: z.array(control),
+  pages: z.array(pageRecord).default([]),
 });
 
 export type Result = z.infer<typeof resultSchema>;
@@ -158,5 +163,6 @@ export type Failure = z.infer<typeof failure>;
 export type EngineRecord = z.infer<typeof engine>;
 export type FixtureRecord = z.infer<typeof fixture>;
 export type ArtifactRecord = z.infer<typeof artifact>;
+export type PageRecord = z.infer<typeof pageRecord>;
 export type Machine = z.infer<typeof machine>;
 export type Plan = z.infer<typeof plan>;

@@ -53,6 +53,7 @@ function recordArtifact({ label, contestant, trials }: Starter, log: FixtureLog)
     bytes: subject.files.reduce((sum, file) => sum + file.bytes, 0),
     buildCommands: build?.commands ?? [],
     regions: regionsOf(subject),
+    ...subject.anatomy().record,
   });
   for (const warning of subject.warnings) log.warn(label, warning);
   for (const [scenario, { proof }] of trials) {

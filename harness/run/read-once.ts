@@ -39,7 +39,7 @@ export async function readOnce(
       "size.compressed": await compressedBytes(subject, sha256, context.events),
     }),
   }));
-  await add("count.", null, ({ contestant }) => contestant.subject.counts());
+  await add("count.", null, ({ contestant }) => contestant.subject.anatomy().counts);
   for (const scenario of scenarios) {
     await add("cache.", scenario, ({ trials }) => ({ "cache.hits": trials.get(scenario)?.proof.hits ?? NOT_BUILT }));
   }

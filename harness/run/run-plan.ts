@@ -14,6 +14,7 @@ import { shortenHome } from "./labels.js";
 import { lineUp } from "./line-up.js";
 import { planJobs } from "./plan-jobs.js";
 import { readOnce } from "./read-once.js";
+import { recordPages } from "./record-pages.js";
 import { planHeats, runHeats } from "./rounds.js";
 import { newFolder, withWorkFolder } from "./work-folder.js";
 
@@ -55,6 +56,7 @@ function assemble(context: RunContext, createdAt: string, machine: Machine, logs
       ...memoryWarnings(rows.measurements),
     ],
     ...rows,
+    pages: logs.flatMap((log) => log.pages),
   };
 }
 
@@ -81,6 +83,8 @@ async function runJobs(jobs: readonly Job[], context: RunContext, options: RunOp
     const load = heats.length > 0 && starters.length > 0 ? await currentLoad() : null;
     if (load !== null) machine.load = Math.max(machine.load ?? 0, load);
     await runHeats(heats, starters, { log, context, save });
+    recordPages(starters, log, context);
+    await save();
     await rm(folder, { recursive: true });
   }
   return { ...assemble(context, createdAt, machine, logs), complete: true };

@@ -34,5 +34,5 @@ export async function proveTrial(
   if (leftChildren) warn("it leaves processes behind. They are ended when it exits, and their cost is not counted.");
   const proof = await subject.proveCache((command) => context.start(launch(command)));
   const noPages = await contestant.noPages?.(scenario);
-  return { subject, proof, noPages, run, evictable: () => contestant.evictable(scenario) };
+  return { subject, proof, noPages, pages: {}, run, evictable: () => contestant.evictable(scenario) };
 }

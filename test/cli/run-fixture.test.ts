@@ -3,6 +3,7 @@ import { homedir, hostname } from "node:os";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { METRICS } from "../../harness/results/metrics.js";
+import { pageRuns } from "../../harness/results/page-map.js";
 import { resultSchema } from "../../harness/results/schema.js";
 import { bunPath, scratch } from "../support/bun.js";
 import { benchRun, rowOf } from "../support/cli.js";
@@ -44,6 +45,22 @@ describe("the default comparison", () => {
     const memory = sum("rss", ["anonymous", "file"], "startup") / value(release, "rss.peak", "startup");
     expect(Math.abs(memory - 1)).toBeLessThan(0.05);
     expect(value(release, "touched.payload", "startup")).toBeLessThan(value(release, "resident.payload", "startup"));
+  });
+
+  test.each(RELEASES)("the page map of %s agrees with its first round", (variant) => {
+    const cell = { variant, scenario: "all-routes" };
+    const pages = rowOf(run.result.pages, cell);
+    const first = (metric) => rowOf(run.result.measurements, { ...cell, metric }).samples[0];
+    for (const kind of ["touched", "resident"]) {
+      const sum = (rows) => rows.reduce((total, row) => total + row[kind], 0);
+      expect(sum(pages.bytecodeParts)).toBe(first(`${kind}.bytecode`));
+      expect(sum(pages.packages)).toBe(first(`${kind}.bytecode`) + first(`${kind}.source`));
+      const count = [...pageRuns(pages[kind])].reduce((total, { first, end }) => total + end - first, 0);
+      expect(count).toBe(Math.ceil(first(`${kind}.total`) / 4096));
+    }
+    const times = pages.clock.map(([, seconds]) => seconds);
+    expect(times.length).toBeGreaterThan(50);
+    expect(times).toEqual(times.toSorted((a, b) => a - b));
   });
 
   test("keeps the raw samples and the control, and says how many rounds a verdict needs", () => {

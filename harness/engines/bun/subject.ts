@@ -1,19 +1,24 @@
 import { FormatError } from "../../formats/byte-source.js";
 import type { Layout } from "../../formats/layout.js";
-import { countChunks } from "../../formats/parts.js";
 import { Unmeasurable } from "../../native/launch.js";
-import type { Command, Subject } from "../subject.js";
+import type { Anatomy, Command, Subject } from "../subject.js";
+import { bunAnatomy } from "./anatomy.js";
 import { proveBunCache } from "./proof.js";
 
 /** An executable made by `bun build --compile`, by us or by anyone. */
-export function bunSubject(command: Command, { bun, bytes, ranges, warnings }: Layout): Subject {
+export function bunSubject(command: Command, layout: Layout): Subject {
+  const { bun, bytes, ranges, warnings } = layout;
+  let anatomy: Anatomy | undefined;
   if (!bun) throw new FormatError("the executable holds no Bun payload", bytes);
   const unknownImage = new Unmeasurable("the ahead-of-time image is of an unknown format");
   return {
     command,
     files: [{ path: command.executable, bytes, ranges }],
     unknownParts: bun.aot && !bun.aot.parts ? { "machine-code": unknownImage, other: unknownImage } : {},
-    counts: () => ({ "count.chunks": countChunks(bun) }),
+    anatomy() {
+      anatomy ??= bunAnatomy(command.executable, layout, bun);
+      return anatomy;
+    },
     warnings,
     proveCache: (run) => proveBunCache(command, bun, run),
   };

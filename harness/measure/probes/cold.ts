@@ -13,7 +13,9 @@ export const coldProbe: Probe = {
         const subject = await trial.evictable();
         await helper.evict(pathsOf(subject));
         const run = await trial.run(subject.command, (launch) => helper.run(launch));
-        const resident = regionBytesOnPages(subject.files, await helper.resident(pathsOf(subject)), helper.pageBytes);
+        const pages = await helper.resident(pathsOf(subject));
+        trial.pages.resident ??= pages;
+        const resident = regionBytesOnPages(subject.files, pages, helper.pageBytes);
         return {
           "wall.cold": run.wallSeconds,
           "faults.major": run.majorFaults,

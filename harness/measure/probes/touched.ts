@@ -19,6 +19,10 @@ function uncountedParts(subject: Subject, uncounted: readonly PageRun[], pageByt
   return Object.fromEntries(spoilt.map((part) => [part, READS_AHEAD]));
 }
 
+function spoilsPayload(subject: Subject, uncounted: readonly PageRun[], pageBytes: number): boolean {
+  return "payload" in uncountedParts(subject, uncounted, pageBytes);
+}
+
 export const touchedProbe: Probe = {
   name: "touched",
   metrics: partMetrics("touched"),
@@ -33,6 +37,8 @@ export const touchedProbe: Probe = {
           const { outcome, ...counts } = await countTouched(helper, counter, launch, pathsOf(subject));
           return { ...outcome, ...counts };
         });
+        // With pages left uncounted, a map or a breakdown would show them as untouched.
+        if (!spoilsPayload(subject, uncounted, helper.pageBytes)) trial.pages.touched ??= touches;
         const pages = touches.map(({ file, page }) => ({ file, first: page, end: page + 1 }));
         const unknown = { ...uncountedParts(subject, uncounted, helper.pageBytes), ...subject.unknownParts };
         return partReadings("touched", sumByPart(regionBytesOnPages(subject.files, pages, helper.pageBytes)), unknown);

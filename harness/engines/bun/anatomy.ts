@@ -1,0 +1,51 @@
+import { withFileSource } from "../../file-source.js";
+import { walkBytecode } from "../../formats/bun/bytecode/index.js";
+import { reencodeModuleRecords, summarizeModuleRecords } from "../../formats/bun/module-records/index.js";
+import { findOwners } from "../../formats/bun/owners/index.js";
+import type { BunPayload } from "../../formats/bun/payload.js";
+import { FormatError } from "../../formats/byte-source.js";
+import type { Layout } from "../../formats/layout.js";
+import { countChunks } from "../../formats/parts.js";
+import { Unmeasurable } from "../../native/launch.js";
+import type { Anatomy } from "../subject.js";
+
+/** A part that cannot be read costs only its own figures: the program may well run. */
+function reading<Value>(what: string, read: () => Value | null): Value | Unmeasurable {
+  try {
+    return read() ?? new Unmeasurable(`the build has no ${what}`);
+  } catch (error) {
+    if (!(error instanceof FormatError)) throw error;
+    return new Unmeasurable(`the ${what} cannot be read: ${error.message}`);
+  }
+}
+
+const ifRead = <Value>(value: Value | Unmeasurable) => (value instanceof Unmeasurable ? undefined : value);
+
+export function bunAnatomy(path: string, layout: Layout, bun: BunPayload): Anatomy {
+  return withFileSource(path, (source) => {
+    const records = reading("module records", () => summarizeModuleRecords(source, bun));
+    const whatIf = ifRead(reading("module records", () => reencodeModuleRecords(source, bun)));
+    const walked = reading("bytecode", () => walkBytecode(source, bun));
+    const walk = ifRead(walked);
+    const owners = ifRead(reading("source", () => findOwners(source, layout, walk ?? null, { by: "package" })));
+    const hasOwners = owners !== undefined && owners.summary.rows.length > 0;
+    return {
+      counts: {
+        "count.chunks": countChunks(bun),
+        "count.names": records instanceof Unmeasurable ? records : records.names,
+        "count.functions": walked instanceof Unmeasurable ? walked : walked.summary.functions,
+      },
+      record: {
+        packages: hasOwners ? owners.summary.rows : undefined,
+        bytecode: walk?.summary,
+        moduleRecords: records instanceof Unmeasurable ? undefined : { ...records, whatIf: whatIf ?? [] },
+      },
+      bytecodeParts: walk && ((visit) => walk.forEachRange((start, end, part) => visit(0, start, end, part))),
+      packages: hasOwners
+        ? (visit) => {
+            for (const { start, end, name } of owners.ranges) visit(0, start, end, name);
+          }
+        : undefined,
+    };
+  });
+}

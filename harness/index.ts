@@ -1,0 +1,16 @@
+// The package's public surface. Whatever is exported here stays, in every later release.
+
+export type { BytecodeSummary } from "./formats/bun/bytecode/index.js";
+export type { ModuleRecordsSummary, Reencoding } from "./formats/bun/module-records/index.js";
+export type { OwnerKind, OwnersSummary } from "./formats/bun/owners/index.js";
+export { type ByteSource, FormatError } from "./formats/byte-source.js";
+export type { DifferenceRow } from "./inspect/difference.js";
+export {
+  type CompareOptions,
+  compareExecutables,
+  type Executable,
+  type ExecutableDifference,
+  type Inspection,
+  type InspectOptions,
+  inspectExecutable,
+} from "./inspect/inspection.js";

@@ -1,0 +1,56 @@
+import { z } from "zod";
+
+export const namedBytes = z.object({ name: z.string(), bytes: z.int() });
+
+/** See page-map.ts for how these lists of numbers are packed. */
+const packed = z.array(z.int());
+const pageNames = z.object({ names: z.array(z.string()), runs: packed });
+
+/** What lies inside an artifact's regions. Each is absent where the artifact has no such thing. */
+export const anatomyFields = {
+  /** Source and bytecode by who pays for it. Names in brackets are no packages. */
+  packages: z.array(namedBytes.extend({ sourceBytes: z.int(), bytecodeBytes: z.int() })).optional(),
+  bytecode: z
+    .object({
+      generation: z.string(),
+      functions: z.int(),
+      blocks: z.int(),
+      bytes: z.int(),
+      sourceBytes: z.int(),
+      bytesPerSourceByte: z.number(),
+      recordBytesPerFunction: z.number(),
+      parts: z.array(namedBytes),
+      strings: z.object({ records: z.int(), duplicates: z.int(), duplicateShare: z.number() }),
+      /** `pages` is computed from the layout, and includes the depths above. */
+      depths: z.array(z.object({ depth: z.int(), blocks: z.int(), bytes: z.int(), pages: z.int() })),
+    })
+    .optional(),
+  moduleRecords: z
+    .object({
+      form: z.string(),
+      names: z.int(),
+      bodyBytes: z.int(),
+      tableBytes: z.int(),
+      bytesPerName: z.number().nullable(),
+      repeatedStringShare: z.number(),
+      /** The same records, re-encoded in each form. */
+      whatIf: z.array(z.object({ form: z.string(), bodyBytes: z.int(), tableBytes: z.int(), bytes: z.int() })),
+    })
+    .optional(),
+  /** What each page mostly holds. */
+  map: z.object({ pageBytes: z.int(), regions: pageNames, packages: pageNames.optional() }).optional(),
+};
+
+const pageShares = z.array(z.object({ name: z.string(), touched: z.int().nullable(), resident: z.int().nullable() }));
+
+/** The pages of one variant's first round in one scenario. */
+export const pageFields = {
+  /** In the order of first touches. Those beyond the last reading of `clock` have no known time, and come last. */
+  touched: packed.optional(),
+  /** For some touches, their place in `touched` and the seconds since the start of the traced run. */
+  clock: z.array(z.tuple([z.int(), z.number()])).optional(),
+  resident: packed.optional(),
+  /** Bytes on those pages. */
+  bytecodeParts: pageShares.optional(),
+  packages: pageShares.optional(),
+};

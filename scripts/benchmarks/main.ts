@@ -1,0 +1,36 @@
+// The harness's own speed: `npm run benchmark [-- NAME...]`. Run it on an otherwise idle machine.
+
+import { unknownName } from "../../harness/errors.js";
+import { defaultWorkDir, withWorkFolder } from "../../harness/run/work-folder.js";
+import { textTable } from "../../reports/blocks.js";
+import { renderMarkdown } from "../../reports/markdown.js";
+import { formatValue } from "../../reports/units.js";
+import { regionsBenchmark, walkBenchmark } from "./inspector.js";
+import type { Benchmark, Ratio } from "./interleave.js";
+
+const BENCHMARKS: readonly Benchmark[] = [regionsBenchmark, walkBenchmark];
+
+const names = BENCHMARKS.map(({ name }) => name);
+const wanted = process.argv.slice(2);
+const unknown = wanted.find((name) => !names.includes(name));
+if (unknown !== undefined) {
+  console.error(unknownName("benchmark", unknown, names).message);
+  process.exit(2);
+}
+
+const ratios: Ratio[] = [];
+for (const { name, measure } of BENCHMARKS.filter(({ name }) => wanted.length === 0 || wanted.includes(name))) {
+  console.error(`Measuring ${name}`);
+  ratios.push(...(await withWorkFolder(defaultWorkDir(), measure)));
+}
+
+const isMet = ({ ours, yardstick, target }: Ratio) => ours / yardstick <= target;
+const rows = ratios.map((ratio) => [
+  ratio.what,
+  formatValue(ratio.ours, ratio.unit),
+  formatValue(ratio.yardstick, ratio.unit),
+  (ratio.ours / ratio.yardstick).toFixed(2),
+  `${ratio.target}${isMet(ratio) ? "" : " (missed)"}`,
+]);
+console.log(renderMarkdown([textTable("Speed", ["Work", "Median", "Yardstick", "Ratio", "At most"], rows)]));
+process.exitCode = ratios.every(isMet) ? 0 : 1;
