@@ -1,8 +1,9 @@
 import type { BytecodeWalk } from "../formats/bun/bytecode/index.js";
+import { type Importers, importersOfBuiltIns, soleImporterOfAdded } from "../formats/bun/owners/built-ins.js";
 import { type Chunk, readChunks } from "../formats/bun/owners/chunks.js";
 import { isBytecodeRegion, type OwnerKind, ownersOfChunks } from "../formats/bun/owners/index.js";
 import { matchChunks } from "../formats/bun/owners/match-chunks.js";
-import { addTo } from "../formats/bun/owners/names.js";
+import { addTo, ROW } from "../formats/bun/owners/names.js";
 import type { ByteSource } from "../formats/byte-source.js";
 import type { Layout } from "../formats/layout.js";
 import { lengthOf, regionSizes } from "../formats/ranges.js";
@@ -37,6 +38,10 @@ interface Sizes {
   remedy?: string;
 }
 
+interface OwnerSizes extends Sizes {
+  importers: Importers;
+}
+
 /** In brackets, like every row that is no owner. */
 function restOfFile(region: string): string {
   const [side, family] = region.split(".");
@@ -44,8 +49,8 @@ function restOfFile(region: string): string {
 }
 
 /** Unlike `findOwners`, this covers the file, and an owner's row takes in its part of the source maps. */
-function sizesByOwner({ layout, walk }: Side, chunks: readonly Chunk[], by: OwnerKind): Sizes {
-  const { summary, names } = ownersOfChunks(layout, walk, chunks, by);
+function sizesByOwner({ source, layout, walk }: Side, chunks: readonly Chunk[], by: OwnerKind): OwnerSizes {
+  const { summary, names, ranges } = ownersOfChunks(layout, walk, chunks, by);
   const bytes = new Map(summary.rows.map((row) => [row.name, row.bytes]));
   for (const region of regionSizes(layout.ranges)) {
     if (region.name === "payload.source" || isBytecodeRegion(region.name)) continue;
@@ -60,7 +65,26 @@ function sizesByOwner({ layout, walk }: Side, chunks: readonly Chunk[], by: Owne
     if (by === "chunk" && module.sourceMap) takeFromMaps(name, lengthOf(module.sourceMap));
     else for (const { path, mapBytes } of mapped?.inputs ?? []) takeFromMaps(names.get(path), mapBytes);
   }
-  return { bytes, remedy: summary.remedy };
+  return { bytes, remedy: summary.remedy, importers: importersOfBuiltIns(source, chunks, ranges) };
+}
+
+/**
+ * From 1.4.1 a build embeds bytecode for the built-in modules that it loads, often more than a package's own. If one
+ * owner alone brought in new ones, the growth is its doing.
+ */
+function chargeBuiltIns(smaller: OwnerSizes, larger: OwnerSizes): void {
+  const row = restOfFile("payload.internal-bytecode");
+  const growth = (larger.bytes.get(row) ?? 0) - (smaller.bytes.get(row) ?? 0);
+  const owner = soleImporterOfAdded(smaller.importers, larger.importers);
+  if (growth <= 0 || owner === undefined || owner === ROW.unattributed) return;
+  addTo(larger.bytes, owner, growth);
+  addTo(larger.bytes, row, -growth);
+}
+
+/** Across releases the built-in modules change by themselves. */
+function haveOneRuntime(old: Side, new_: Side): boolean {
+  const code = ({ layout }: Side) => regionSizes(layout.ranges).find(({ name }) => name === "runtime.text")?.bytes;
+  return code(old) === code(new_);
 }
 
 function sizesOfBoth(old: Side, new_: Side, by: Difference["by"]): [Sizes, Sizes] {
@@ -76,7 +100,12 @@ function sizesOfBoth(old: Side, new_: Side, by: Difference["by"]): [Sizes, Sizes
       if (before.name !== after.name) before.name = after.name = `${before.name} → ${after.name}`;
     }
   }
-  return [sizesByOwner(old, oldChunks, by), sizesByOwner(new_, newChunks, by)];
+  const [before, after] = [sizesByOwner(old, oldChunks, by), sizesByOwner(new_, newChunks, by)];
+  if (haveOneRuntime(old, new_)) {
+    chargeBuiltIns(before, after);
+    chargeBuiltIns(after, before);
+  }
+  return [before, after];
 }
 
 export function diffExecutables(old: Side, new_: Side, by: Difference["by"]): Difference {

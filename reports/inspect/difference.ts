@@ -40,7 +40,10 @@ export function differenceBlocks({ by, oldBytes, newBytes, rows, remedy }: Diffe
       { rows: shown.map(cells) },
       { rows: [cells({ name: "Whole file", oldBytes, newBytes, change: newBytes - oldBytes })] },
     ],
-    notes: by === "region" ? [] : [`The row of a ${by} is its source, its bytecode and its part of the source maps.`],
+    notes:
+      by === "region"
+        ? []
+        : [`A ${by}'s row is its source, bytecode and source map, and the built-in modules that it alone brought in.`],
   };
   return remedy ? [table, { kind: "notice", tone: "warning", text: remedy }] : [table];
 }

@@ -15,8 +15,6 @@ export interface Division {
 }
 
 const CJS_WRAPPER = "(function(exports, require, module, __filename, __dirname) {";
-/** The export tables that the bundler writes for a module: `var a={};b(a,{c:()=>d});`. They have no mappings. */
-const EXPORT_TABLE = /var [\w$]+=\{\};[\w$]+\([\w$]+,\{[\w$:()=>,".]*\}\);/g;
 /** Keywords and brackets that the printer leaves unmapped at the edge of a file. */
 const FEW_CHARACTERS = 16;
 
@@ -33,7 +31,7 @@ function nameStretches(text: string, stretches: readonly Stretch[], names: Reado
     const [before, after] = [stretches[index - 1], stretches[index + 1]];
     const piece = text.slice(start, after?.start);
     const isInside = owner === ROW.unattributed && nameOf(before?.owner) === nameOf(after?.owner);
-    const isSyntax = isInside && piece.replace(EXPORT_TABLE, "").length <= FEW_CHARACTERS;
+    const isSyntax = isInside && piece.length <= FEW_CHARACTERS;
     return { start, piece, name: nameOf(isSyntax ? before?.owner : owner) };
   });
 }

@@ -74,7 +74,10 @@ function remedyFor(layout: Layout, chunks: readonly Chunk[], by: OwnerKind): str
     return `Build with --sourcemap, or without --minify and --minify-whitespace, to attribute the rest. ${metafile}`;
   }
   if (!chunks.some(({ commented, mapped }) => mapped && !commented)) return undefined;
-  return "A source map leaves out JSON and text inputs and the bundler's own code. Build without --minify and --minify-whitespace to attribute those too.";
+  return (
+    "A source map leaves out JSON and text inputs and the bundler's own code. " +
+    "Build without --minify and --minify-whitespace to attribute those too."
+  );
 }
 
 /** `findOwners` for a caller that has read the chunks and their owners' names already. */

@@ -2,9 +2,10 @@ import type { ByteSource } from "../../byte-source.js";
 import { type ByteRange, lengthOf } from "../../ranges.js";
 import { Reader, rangeWithin } from "../../reader.js";
 import type { Stretch } from "./chunk-text.js";
+import { withExportTables } from "./export-tables.js";
 import { readMappings } from "./mappings.js";
 import { ROW } from "./names.js";
-import { endOfQuoted, endOfTemplateText } from "./tokens.js";
+import { endOfQuoted, endOfRegExp, endOfTemplateText } from "./tokens.js";
 
 export interface MappedChunk {
   stretches: Stretch[];
@@ -15,6 +16,12 @@ export interface MappedChunk {
 const WHAT = "a source map";
 /** Mappings lie a token apart. A longer way between two may hide an input that has none, as JSON files do. */
 const LONGEST_STEP = 200;
+const END_OF_TOKEN: Record<string, typeof endOfQuoted> = {
+  '"': endOfQuoted,
+  "'": endOfQuoted,
+  "`": endOfTemplateText,
+  "/": endOfRegExp,
+};
 const REST_OF_STATEMENT = /^[\w$]*[\s)\]};]*/;
 /** The head of the function that the bundler wraps around a CommonJS or lazy module. It has no mapping. */
 const WRAPPER_HEAD = /var [\w$]+ ?= ?[\w$]+\((?:async ?)?(?:function ?\([\w$, ]*\)|\([\w$, ]*\) ?=>) ?\{[^{}]*$/;
@@ -22,7 +29,7 @@ const WRAPPER_HEAD = /var [\w$]+ ?= ?[\w$]+\((?:async ?)?(?:function ?\([\w$, ]*
 /** A mapping marks where a token starts, so the last one of an input covers that token and the brackets after it. */
 function endOfMapped(text: string, start: number, limit: number): number {
   const gap = text.slice(start, limit);
-  const token = /^["']/.test(gap) ? endOfQuoted(gap, 0) : gap.startsWith("`") ? endOfTemplateText(gap, 0) : 0;
+  const token = END_OF_TOKEN[gap.charAt(0)]?.(gap, 0) ?? 0;
   return start + token + (REST_OF_STATEMENT.exec(gap.slice(token))?.[0].length ?? 0);
 }
 
@@ -79,5 +86,5 @@ export function readSourceMap(source: ByteSource, range: ByteRange, text: string
     previous = position;
   });
   close(text.length);
-  return { stretches, inputs };
+  return { stretches: withExportTables(text, stretches), inputs };
 }
