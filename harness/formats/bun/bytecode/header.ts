@@ -1,3 +1,4 @@
+import { LaterFormatError } from "../../byte-source.js";
 import { NULL, type Span } from "./span.js";
 
 /** F is the depth-first layout, up to Bun 1.4.0. G1 is of one canary, G2 of 1.4.1 and 1.4.2, and G3 of 1.4.3 on. */
@@ -25,7 +26,7 @@ function generationAt(span: Span, at: number): Generation {
   if (span.isNull64(at + 8)) return "F";
   if (span.isNull32(at + 12)) return span.u32(at + 20) === 4 ? "G2" : "G1";
   if (span.u32(at + 8) === 4) return "G3";
-  return span.fail("is of an unknown generation", at);
+  throw new LaterFormatError("the bytecode is of an unknown generation", span.range.start + at);
 }
 
 export function readHeader(span: Span, at: number, isInternal: boolean): Header {

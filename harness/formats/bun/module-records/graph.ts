@@ -1,3 +1,4 @@
+import { LaterFormatError } from "../../byte-source.js";
 import type { Reader } from "../../reader.js";
 import {
   ANONYMOUS_DEFAULT,
@@ -48,7 +49,12 @@ function rowsOf(reader: Reader, headIndex: number, rowBytes: number) {
 export function decodeGraph(reader: Reader, strings: readonly string[]): ChunkRecords[] {
   if (reader.u32() !== MAGIC) reader.fail("does not start with PLMG");
   const version = reader.u32();
-  if (version !== KNOWN_VERSION) reader.fail(`has version ${version}, and only ${KNOWN_VERSION} is known`);
+  if (version !== KNOWN_VERSION) {
+    throw new LaterFormatError(
+      `the module graph has version ${version}, and only ${KNOWN_VERSION} is known`,
+      reader.range.start,
+    );
+  }
   if (reader.u32() !== strings.length) reader.fail("does not match its name table");
   const modules = rowsOf(reader, 0, ROW_BYTES.module);
   const requestRows = rowsOf(reader, 1, ROW_BYTES.request);
