@@ -13,16 +13,17 @@ import { buildSide, sum } from "./owners-support.js";
 
 const functions = (mark) =>
   Array.from({ length: 60 }, (_, index) => `(x) => x / ${index + 2} + "${mark}${index}" + /['"\`]/.test(x)`).join(",");
-const program = () =>
+const program = (licence = "漢") =>
   writeFiles({
-    "node_modules/@scope/esm/index.js": `/*! © 漢 */\nexport const a = [${functions("IN_ESM")}];`,
+    "node_modules/@scope/esm/index.js": `/*! © ${licence} */\nexport const a = [${functions("IN_ESM")}];`,
     "node_modules/cjs/index.js": `module.exports = [require("inner"),
       (x) => \`\n\n// fake.js\n\${x}\`, ${functions("IN_CJS")}];`,
     "node_modules/cjs/node_modules/inner/index.js": `module.exports = [${functions("IN_INNER")}];`,
     "data.json": JSON.stringify(Array.from({ length: 100 }, (_, index) => `IN_JSON${index}`)),
+    "ü.js": `export default [${functions("IN_ACCENTED")}];`,
     "main.js": `#!/usr/bin/env bun
-      import { a } from "@scope/esm"; import data from "./data.json"; import c from "cjs";
-      console.log(a, c, data, ${functions("IN_MAIN")});`,
+      import { a } from "@scope/esm"; import data from "./data.json"; import c from "cjs"; import u from "./ü.js";
+      console.log(a, c, u, data, ${functions("IN_MAIN")});`,
   });
 
 function joined(ranges, size) {
@@ -51,6 +52,7 @@ const MAPPED = ["--minify", "--sourcemap"];
 
 test.each([
   ["1.1.38", [], "path comments"],
+  ["1.4.0", ["--format=esm"], "path comments"],
   ["1.4.1", [], "path comments"],
   ["1.1.38", MAPPED, "source map"],
   ["1.3.9", MAPPED, "source map"],
@@ -58,7 +60,7 @@ test.each([
   ["1.4.0", ["--minify", "--sourcemap=inline"], "source map"],
   ["1.5.0", ["--minify", "--sourcemap=external", "--format=esm"], "source map"],
 ])("%s %j: each package gets its own code, by %s", async (version, flags, evidence) => {
-  const side = await buildSide(version, program(), ["--bytecode", ...flags, "main.js"]);
+  const side = await buildSide(version, program("漢".repeat(2000)), ["--bytecode", ...flags, "main.js"]);
   const { summary, ranges } = checkedOwners(side, { by: "package" });
   expect(summary.evidence, summary.remedy).toEqual([evidence]);
   const expected = { IN_ESM: "@scope/esm", IN_CJS: "cjs", IN_INNER: "inner", IN_MAIN: ROW.program };
@@ -66,8 +68,12 @@ test.each([
     expect(holdersOf(mark, side, ranges)).toEqual([name]);
     // All four have the same functions.
     const { bytecodeBytes } = summary.rows.find((row) => row.name === name);
-    expect(bytecodeBytes / summary.rows.find((row) => row.name === "inner").bytecodeBytes).toBeCloseTo(1, 0);
+    expect(bytecodeBytes / summary.rows.find((row) => row.name === "inner").bytecodeBytes).toBeCloseTo(
+      name === ROW.program ? 2 : 1,
+      0,
+    );
   }
+  expect(holdersOf("IN_ACCENTED", side, ranges)).toEqual([ROW.program]);
   expect(holdersOf("IN_JSON", side, ranges)).toEqual([evidence === "source map" ? ROW.unattributed : ROW.program]);
   const files = checkedOwners(side, { by: "file" }).summary.rows.map(({ name }) => name);
   expect(files).toContain("node_modules/cjs/node_modules/inner/index.js");

@@ -6,6 +6,8 @@ import type { BunModule } from "../modules.js";
 /** Half of the longest string that Node can hold. */
 export const LONGEST_TEXT = 2 ** 28;
 
+export const CJS_WRAPPER = "(function(exports, require, module, __filename, __dirname) {";
+
 /** A chunk's code as the bundler wrote it, with the encoding that gives its bytes back. */
 export interface ChunkText {
   text: string;

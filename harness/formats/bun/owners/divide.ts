@@ -1,6 +1,6 @@
 import { Buffer } from "node:buffer";
 import { lengthOf, type NamedRange } from "../../ranges.js";
-import type { Stretch } from "./chunk-text.js";
+import { CJS_WRAPPER, type Stretch } from "./chunk-text.js";
 import { type Chunk, inputsOf } from "./chunks.js";
 import { addTo, ROW } from "./names.js";
 
@@ -14,7 +14,6 @@ export interface Division {
   ownerAt(sourceOffset: number): string;
 }
 
-const CJS_WRAPPER = "(function(exports, require, module, __filename, __dirname) {";
 /** Keywords and brackets that the printer leaves unmapped at the edge of a file. */
 const FEW_CHARACTERS = 16;
 
@@ -52,7 +51,8 @@ function byStretches(
     const end = index === stretches.length - 1 ? last : Math.min(last, position + Buffer.byteLength(piece, encoding));
     if (end === position) continue;
     ranges.push({ name, start: position, end });
-    offsets.push(module.encoding === "latin1" ? position - first : start);
+    // Unless a chunk is UTF-16, the engine takes each of its bytes for a character.
+    offsets.push(encoding === "utf16le" ? start : position - first);
     addTo(sourceBytes, name, end - position);
     position = end;
   }

@@ -42,6 +42,8 @@ export interface OwnerOptions {
 
 export const isBytecodeRegion = (name: string): boolean => name.startsWith("payload.bytecode.");
 
+const LONGEST_HEADER = 512;
+
 function append(ranges: NamedRange[], name: string, start: number, end: number): void {
   const last = ranges.at(-1);
   if (last?.name === name && last.end === start) last.end = end;
@@ -53,8 +55,17 @@ function bytecodeRanges(layout: Layout, walk: BytecodeWalk | null, divisions: Ma
   if (!walk) {
     return layout.ranges.filter(({ name }) => isBytecodeRegion(name)).map((it) => ({ ...it, name: ROW.unattributed }));
   }
-  walk.forEachRange((start, end, _part, module, sourceOffset) => {
-    append(ranges, divisions.get(module)?.ownerAt(sourceOffset) ?? ROW.shared, start, end);
+  walk.forEachRange((start, end, part, module, sourceOffset) => {
+    const division = divisions.get(module);
+    const text = part === "header" ? (division?.ranges ?? []) : [];
+    // Up to Bun 1.3.12 the header ends in a second copy of the source, which each owner pays for again.
+    const shift = end - (text.at(-1)?.end ?? 0);
+    const copyStart =
+      text[0] && text[0].start + shift > start && lengthOf({ start, end }) > LONGEST_HEADER
+        ? text[0].start + shift
+        : end;
+    append(ranges, division?.ownerAt(sourceOffset) ?? ROW.shared, start, copyStart);
+    if (copyStart < end) for (const piece of text) append(ranges, piece.name, piece.start + shift, piece.end + shift);
   });
   return ranges;
 }
@@ -75,7 +86,7 @@ function remedyFor(layout: Layout, chunks: readonly Chunk[], by: OwnerKind): str
   }
   if (!chunks.some(({ commented, mapped }) => mapped && !commented)) return undefined;
   return (
-    "A source map leaves out JSON and text inputs and the bundler's own code. " +
+    "A source map leaves out JSON and text inputs, some long literals and the bundler's own code. " +
     "Build without --minify and --minify-whitespace to attribute those too."
   );
 }

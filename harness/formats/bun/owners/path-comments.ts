@@ -1,4 +1,4 @@
-import type { Stretch } from "./chunk-text.js";
+import { CJS_WRAPPER, type Stretch } from "./chunk-text.js";
 import { ROW } from "./names.js";
 import { endOfComment, endOfLine, endOfQuoted, endOfRegExp, endOfTemplateText } from "./tokens.js";
 
@@ -15,8 +15,13 @@ function isDivision(text: string, slash: number): boolean {
 }
 
 function pathIn(text: string, start: number, end: number): string | undefined {
-  if ((start > 0 && text[start - 1] !== "\n") || text[start + 2] !== " " || end - start > LONGEST_PATH) return;
-  const path = text.slice(start + 3, end);
+  // The first file's comment can follow the CommonJS wrapper on its line.
+  const startsLine = start === 0 || text[start - 1] === "\n" || text.endsWith(CJS_WRAPPER, start);
+  if (!startsLine || text[start + 2] !== " " || end - start > LONGEST_PATH) return;
+  const comment = text.slice(start, end);
+  // A path that is not ASCII is written as a block comment.
+  const path = comment.startsWith("//") ? comment.slice(3) : /^\/\* (?=.*[^ -~])(.*) \*\/$/.exec(comment)?.[1];
+  if (path === undefined) return;
   return !NOT_A_PATH.test(path) && (path.includes(" ") ? /\.[a-z]\w*$/i : PATH).test(path) ? path : undefined;
 }
 
@@ -49,9 +54,8 @@ export function stretchesFromComments(text: string): Stretch[] | undefined {
       marks.lastIndex = endOfTemplateText(text, at);
       if (text[marks.lastIndex - 1] === "{") templates.push(depth);
     } else if (mark !== "/") marks.lastIndex = endOfQuoted(text, at);
-    else if (text[at + 1] === "*") marks.lastIndex = endOfComment(text, at);
-    else if (text[at + 1] === "/") {
-      marks.lastIndex = endOfLine(text, at);
+    else if (text[at + 1] === "*" || text[at + 1] === "/") {
+      marks.lastIndex = (text[at + 1] === "*" ? endOfComment : endOfLine)(text, at);
       const path = pathIn(text, at, marks.lastIndex);
       if (path) stretches.push({ start: at, owner: { path } });
     } else if (!isDivision(text, at)) marks.lastIndex = endOfRegExp(text, at);

@@ -16,6 +16,8 @@ export interface MappedChunk {
 const WHAT = "a source map";
 /** Mappings lie a token apart. A longer way between two may hide an input that has none, as JSON files do. */
 const LONGEST_STEP = 200;
+/** How far to the right of its token a mapping has been seen to lie. */
+const DRIFT = 24;
 const END_OF_TOKEN: Record<string, typeof endOfQuoted> = {
   '"': endOfQuoted,
   "'": endOfQuoted,
@@ -24,7 +26,8 @@ const END_OF_TOKEN: Record<string, typeof endOfQuoted> = {
 };
 const REST_OF_STATEMENT = /^[\w$]*[\s)\]};]*/;
 /** The head of the function that the bundler wraps around a CommonJS or lazy module. It has no mapping. */
-const WRAPPER_HEAD = /var [\w$]+ ?= ?[\w$]+\((?:async ?)?(?:function ?\([\w$, ]*\)|\([\w$, ]*\) ?=>) ?\{[^{}]*$/;
+const WRAPPER_HEAD =
+  /var [\w$]+ ?= ?[\w$]+\((?:async ?)?(?:function ?\([\w$, ]*\)|\([\w$, ]*\) ?=>) ?\{[^{}]*(?:\{[^{}]{0,24})?$/;
 
 /** A mapping marks where a token starts, so the last one of an input covers that token and the brackets after it. */
 function endOfMapped(text: string, start: number, limit: number): number {
@@ -64,11 +67,9 @@ export function readSourceMap(source: ByteSource, range: ByteRange, text: string
   const nextLine = () => (lineBreak.test(text) ? lineBreak.lastIndex : text.length + 1);
   let [currentLine, lineStart, lineEnd, previous] = [0, 0, nextLine(), 0];
   let current: MappedChunk["inputs"][number] | undefined;
-  const close = (limit: number): number => {
-    if (!current) return previous;
-    const start = endOfMapped(text, previous, limit);
-    stretches.push({ start, owner: ROW.unattributed });
-    return start;
+  const close = (limit: number): void => {
+    if (current)
+      stretches.push({ start: Math.min(limit, endOfMapped(text, previous, limit)), owner: ROW.unattributed });
   };
   readMappings(reader, (line, column, index, bytes) => {
     for (; currentLine < line && lineEnd <= text.length; currentLine++) [lineStart, lineEnd] = [lineEnd, nextLine()];
@@ -78,8 +79,11 @@ export function readSourceMap(source: ByteSource, range: ByteRange, text: string
       reader.fail("does not fit its chunk");
     }
     if (input !== current || position - previous > LONGEST_STEP) {
-      const closed = close(position);
-      if (input) stretches.push({ start: startOfMapped(text, position, closed), owner: input });
+      const start = input
+        ? startOfMapped(text, position, Math.max(previous - DRIFT, stretches.at(-1)?.start ?? 0))
+        : position;
+      close(start);
+      if (input) stretches.push({ start, owner: input });
     }
     if (input) input.mapBytes += bytes;
     current = input;
