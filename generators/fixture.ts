@@ -2,6 +2,27 @@
 export interface Scenario {
   name: string;
   args: readonly string[];
+  /** The program times its own decoding, and prints `CLOCK_LINE` and the seconds as one line of standard error. */
+  hasClock?: boolean;
+}
+
+export const CLOCK_LINE = "decode.depth ";
+
+/** What the harness lends to a fixture that is made from other people's packages. */
+export interface FixtureTools {
+  /** An empty folder that is removed afterwards. */
+  scratchFolder: string;
+  /** Installs exactly what the lockfile in `folder` names, with install scripts off. */
+  installPackages(folder: string): Promise<void>;
+  /** Runs `bun build ARGS` in `folder`, with that release as the bundler. */
+  bundle(release: string, folder: string, args: readonly string[]): Promise<void>;
+}
+
+/** Rough figures, from which a long run is announced and refused if the disk is too small. */
+export interface Footprint {
+  sourceBytes: number;
+  /** Of the packages while they are installed. */
+  installedBytes?: number;
 }
 
 /** A program that the harness can write out. It knows no engine. */
@@ -13,7 +34,10 @@ export interface Fixture {
   /** What each must print is learnt by running the unbundled source. */
   scenarios: readonly Scenario[];
   /** Writes the sources into an existing, empty folder: the same bytes on every machine. */
-  write(folder: string): Promise<void>;
+  write(folder: string, tools: FixtureTools): Promise<void>;
+  footprint: Footprint;
+  /** Set by a fixture that is costly to write: all that decides its bytes. What it wrote is then cached. */
+  recipeKey?(): Promise<unknown>;
 }
 
 /** Fixtures that share a generator, such as `routes-N`. */

@@ -13,6 +13,7 @@ export function splitGraphFixture(name: string, parameters: GraphParameters): Fi
     entry: ENTRY,
     moduleFormat: "esm",
     scenarios: ["startup", "all-routes"].map((scenario) => ({ name: scenario, args: [scenario] })),
+    footprint: { sourceBytes: 25_000 * parameters.routes },
     async write(folder) {
       const sources = graphSources(planGraph(parameters));
       await mkdir(join(folder, "shared"));

@@ -118,6 +118,7 @@ const machine = z.object({
 
 /** What was asked for, in the words of the flags. */
 const plan = z.object({
+  suites: z.array(z.string()).default([]),
   fixtures: z.array(z.string()),
   variants: z.array(z.string()),
   commands: z.array(z.string()),
