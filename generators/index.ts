@@ -1,7 +1,8 @@
 import type { Fixture, FixtureFamily } from "./fixture.js";
+import { helloFamily } from "./hello.js";
 import { routesFamily } from "./split-graph/routes.js";
 
-export const FIXTURE_FAMILIES: readonly FixtureFamily[] = [routesFamily];
+export const FIXTURE_FAMILIES: readonly FixtureFamily[] = [helloFamily, routesFamily];
 
 /** Undefined for an unknown name. Throws `FixtureLimitError` for a member of a family beyond its limits. */
 export function findFixture(name: string): Fixture | undefined {

@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { readdir } from "node:fs/promises";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { codeOf } from "../errors.js";
 import { hashValue } from "./hash.js";
 import { type CacheKind, kindFolder } from "./location.js";
@@ -17,9 +17,17 @@ export type OwnFolder = { path: string; entry: string } & (
   | { role: "partial"; pid: number }
 );
 
+const readable = (name: string): string => name.replace(/[^\w.@+-]+/g, "_").slice(0, NAME_CHARACTERS);
+
 export function entryPath(kind: CacheKind, name: string, key: unknown): string {
-  const readable = name.replace(/[^\w.@+-]+/g, "_").slice(0, NAME_CHARACTERS);
-  return join(kindFolder(kind), `${readable}-${hashValue([name, key]).slice(0, 24)}.coldbench`);
+  return join(kindFolder(kind), `${readable(name)}-${hashValue([name, key]).slice(0, 24)}.coldbench`);
+}
+
+/** The entries under one name, whatever their keys. */
+export async function countEntries(kind: CacheKind, name: string): Promise<number> {
+  const nameOf = (path: string) => basename(path).replace(/-[0-9a-f]{24}\.coldbench$/, "");
+  return (await ownFolders(kind)).filter(({ role, path }) => role === "entry" && nameOf(path) === readable(name))
+    .length;
 }
 
 export function newPartialPath(entry: string): string {

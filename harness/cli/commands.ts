@@ -9,6 +9,8 @@ export function declareCommands(program: Command): void {
     .command("run")
     .description("build, prove and measure; the first variant or command is the reference")
     .option("--fixture <name>", "a generated program, such as routes-100 (repeats)", repeated)
+    .option("--suite <name>", "a named list of fixtures, variants and metrics (repeats)", repeated)
+    .option("--over-hello", "also measure the empty program, and show figures over it")
     .option("--variant <variant>", `ENGINE[:OPTION,...] (repeats; default: ${DEFAULTS.variants.join(", ")})`, repeated)
     .option("--command <command>", "a program that is built already, as 'EXE ARGS' (repeats)", repeated)
     .option("--name <label>", "a label, once for each variant and then each command", repeated)
@@ -39,7 +41,7 @@ export function declareCommands(program: Command): void {
 
   program
     .command("list")
-    .description("show the fixtures, engines, options and metrics")
+    .description("show the fixtures, suites, engines, options and metrics")
     .addOption(formatOption())
     .action(async (flags) => (await import("./list.js")).list(flags));
 

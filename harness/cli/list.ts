@@ -2,6 +2,7 @@ import { FIXTURE_FAMILIES } from "../../generators/index.js";
 import { textTable } from "../../reports/blocks.js";
 import { ENGINES } from "../engines/index.js";
 import { METRICS } from "../results/metrics.js";
+import { SUITES } from "../suites/index.js";
 import { type FormatFlag, print } from "./output.js";
 
 function catalogue() {
@@ -14,6 +15,7 @@ function catalogue() {
         scenarios: family.resolve(name)?.scenarios.map((scenario) => scenario.name) ?? [],
       })),
     ),
+    suites: SUITES,
     engines: ENGINES.map(({ name, versions, options }) => ({ name, versions, options })),
     metrics: METRICS,
   };
@@ -37,6 +39,11 @@ export function list(flags: FormatFlag): void {
       ...textTable("Fixtures", ["--fixture", "Scenarios", "What it is"], fixtures),
       notes: [`Also ${sizes.join(", ")}.`],
     },
+    textTable(
+      "Suites",
+      ["--suite", "Subject"],
+      all.suites.map(({ name, description }) => [name, description]),
+    ),
     textTable("Engines and their options", ["--variant", "Meaning"], engines),
     textTable("Metrics", ["--metrics", "Class", "Meaning"], metrics),
   ]);

@@ -14,6 +14,8 @@ import { withProgress } from "./progress.js";
 
 export interface RunFlags extends FormatFlag {
   fixture?: string[];
+  suite?: string[];
+  overHello?: boolean;
   variant?: string[];
   command?: string[];
   name?: string[];
@@ -30,9 +32,11 @@ export interface RunFlags extends FormatFlag {
 }
 
 function planOf(flags: RunFlags): Plan {
+  const fixtures = [...(flags.fixture ?? []), ...(flags.overHello ? ["hello"] : [])];
   return {
-    fixtures: flags.fixture ?? [],
-    variants: flags.variant ?? (flags.fixture ? [...DEFAULTS.variants] : []),
+    suites: flags.suite ?? [],
+    fixtures,
+    variants: flags.variant ?? (fixtures.length > 0 && !flags.suite ? [...DEFAULTS.variants] : []),
     commands: flags.command ?? [],
     names: flags.name ?? [],
     scenarios: flags.scenario ?? [],

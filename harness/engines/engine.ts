@@ -48,7 +48,7 @@ export interface Toolchain {
   /** Runs the unbundled source, from which the expected output is learnt. */
   sourceCommand(program: Program): Command;
   /** Throws `UsageError` for an option that this revision lacks. */
-  recipe(program: Program, options: BuildOptions): Recipe;
+  recipe(program: Program, options: BuildOptions): Promise<Recipe>;
 }
 
 export interface Engine {
@@ -56,6 +56,10 @@ export interface Engine {
   /** What may follow `name@`. */
   versions: string;
   options: readonly OptionDefinition[];
+  /** Rough sizes on the high side, known without the network, for announcing a run. */
+  forecast(
+    version: string | null,
+  ): Promise<{ needsDownload: boolean; runtimeBytes: number; bytesPerSourceByte: number }>;
   /** `version` is null where the variant gives none. */
   obtain(version: string | null, events: Events): Promise<Toolchain>;
 }

@@ -1,3 +1,4 @@
+import type { Scenario } from "../../generators/fixture.js";
 import type { CacheProof, Command, Readings, Subject } from "../engines/subject.js";
 import type { Helper } from "../native/helper.js";
 import { type Launch, type Outcome, Unmeasurable } from "../native/launch.js";
@@ -21,6 +22,8 @@ export interface Trial {
 /** A probe that this machine can run. Throwing `Unmeasurable` makes all its metrics unavailable for that trial. */
 export interface Sampler {
   method?: string;
+  /** For metrics that hardly vary, in place of the stop rule. */
+  fixedRounds?: number;
   /** Steps to take before the rounds. Every trial takes a step before any takes the next. */
   preparations?: readonly ((trial: Trial) => Promise<unknown>)[];
   sample(trial: Trial): Promise<Readings>;
@@ -36,8 +39,8 @@ export interface Workbench {
 export interface Probe {
   name: string;
   metrics: readonly string[];
-  /** For metrics that hardly vary, in place of the stop rule. */
-  fixedRounds?: number;
+  /** For a probe that only some scenarios allow. */
+  whyNotIn?(scenario: Scenario): string | undefined;
   /** Throws `Unmeasurable` where this machine cannot run the probe. */
   setUp(workbench: Workbench): Promise<Sampler>;
 }

@@ -88,6 +88,7 @@ export const METRICS: readonly Metric[] = [
     ...time,
     ...sampled(10e-6),
   }),
+  metric("decode.depth", "Decoding nested functions, by the fixture's own clock", { ...time, ...sampled(10e-6) }),
   metric("instructions", "User-space instructions", { ...time, unit: "count", ...near(0.001), onRequest: true }),
   metric("build.wall", "Time to build the artifact", time),
   metric("build.rss", "Peak resident set size of the build", memory),

@@ -19,6 +19,9 @@ export interface BuildOrder {
   label: string;
 }
 
+export const artifactName = (fixture: string, engine: string, version: string): string =>
+  `${fixture}-${engine}-${version}`;
+
 const buildRecord = z.object({
   commands: z.array(z.array(z.string())),
   /** Over all steps: the sum and the largest. Null for a build without the helper. */
@@ -68,7 +71,7 @@ export async function installArtifact(
   const { program, toolchain, recipe, label } = order;
   const entry = await cachedEntry({
     kind: "artifacts",
-    name: `${program.name}-${toolchain.record.name}-${toolchain.record.version}`,
+    name: artifactName(program.name, toolchain.record.name, toolchain.record.version),
     key: { engine: toolchain.identity, sources: program.hash, recipe: recipe.key },
     facts: buildRecord,
     events: context.events,

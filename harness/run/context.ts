@@ -8,7 +8,7 @@ import { attempt, type Probe, type Sampler } from "../measure/probe.js";
 import { PROBES } from "../measure/probes/index.js";
 import { type Helper, startHelper } from "../native/helper.js";
 import { type Costs, type Launch, type Outcome, Unmeasurable } from "../native/launch.js";
-import { type Metric, selectMetrics } from "../results/metrics.js";
+import type { Metric } from "../results/metrics.js";
 import type { Plan } from "../results/schema.js";
 import { Toolchains } from "./toolchains.js";
 
@@ -34,8 +34,12 @@ export interface RunContext {
   start(launch: Launch): Promise<Outcome & Partial<Costs>>;
 }
 
-export async function openContext(plan: Plan, workFolder: string, events: Events): Promise<RunContext> {
-  const metrics = selectMetrics(plan.metrics);
+export async function openContext(
+  plan: Plan,
+  metrics: readonly Metric[],
+  workFolder: string,
+  events: Events,
+): Promise<RunContext> {
   const home = join(workFolder, "home");
   await mkdir(home);
   const helper = await attempt(() => startHelper(events));
@@ -68,6 +72,14 @@ export async function openContext(plan: Plan, workFolder: string, events: Events
     }),
     start: (launch) => (helper instanceof Unmeasurable ? runPlainly(launch) : helper.run(launch)),
   };
+}
+
+/** The context of one fixture, which a suite may give fewer metrics and rounds of its own. */
+export function narrowContext(context: RunContext, metrics: readonly Metric[], rounds: number | null): RunContext {
+  const instruments = context.instruments
+    .map((instrument) => ({ ...instrument, metrics: instrument.metrics.filter((metric) => metrics.includes(metric)) }))
+    .filter((instrument) => instrument.metrics.length > 0);
+  return { ...context, metrics, instruments, plan: { ...context.plan, rounds } };
 }
 
 /** Why this machine cannot give a metric for any program, if so. */

@@ -21,13 +21,15 @@ export interface Heat {
 
 const refusing = (reason: Unmeasurable): Runner => ({ sample: () => Promise.reject(reason) });
 
-function probeHeat({ probe, metrics, sampler }: Instrument, scenario: Scenario): Heat {
+function probeHeat({ probe, metrics, sampler: onThisMachine }: Instrument, scenario: Scenario): Heat {
+  const obstacle = probe.whyNotIn?.(scenario);
+  const sampler = obstacle === undefined ? onThisMachine : new Unmeasurable(obstacle);
   return {
     title: `${scenario.name}, ${probe.name}`,
     scenario: scenario.name,
     metrics,
     method: sampler instanceof Unmeasurable ? undefined : sampler.method,
-    fixedRounds: probe.fixedRounds,
+    fixedRounds: sampler instanceof Unmeasurable ? undefined : sampler.fixedRounds,
     runner({ trials }) {
       const trial = trials.get(scenario);
       if (sampler instanceof Unmeasurable) return refusing(sampler);
@@ -41,6 +43,10 @@ function probeHeat({ probe, metrics, sampler }: Instrument, scenario: Scenario):
 }
 
 export function planHeats(scenarios: readonly Scenario[], context: RunContext): Heat[] {
+  // A probe that suits none of the scenarios is left out, unless it was asked for by name.
+  const isRelevant = ({ probe, metrics }: Instrument) =>
+    scenarios.some((scenario) => probe.whyNotIn?.(scenario) === undefined) ||
+    metrics.some(({ name }) => context.plan.metrics.includes(name));
   const builds: Heat = {
     title: "builds",
     scenario: null,
@@ -49,7 +55,9 @@ export function planHeats(scenarios: readonly Scenario[], context: RunContext): 
   };
   return [
     ...(rebuildsInRounds(context) ? [builds] : []),
-    ...context.instruments.flatMap((instrument) => scenarios.map((scenario) => probeHeat(instrument, scenario))),
+    ...context.instruments
+      .filter(isRelevant)
+      .flatMap((instrument) => scenarios.map((scenario) => probeHeat(instrument, scenario))),
   ];
 }
 

@@ -1,4 +1,5 @@
 import { rm } from "node:fs/promises";
+import { artifactLimitBytes, trimArtifacts } from "../cache/limit.js";
 import { UsageError } from "../errors.js";
 import type { Events } from "../events.js";
 import { currentLoad, describeMachine } from "../measure/machine.js";
@@ -7,12 +8,12 @@ import { HARNESS } from "../package.js";
 import { loadWarnings, memoryWarnings } from "../results/doubts.js";
 import { joinRows } from "../results/ledger.js";
 import { type Machine, type Plan, RESULT_FORMAT, type Result } from "../results/schema.js";
-import { machineLimit, openContext, type RunContext } from "./context.js";
+import { machineLimit, narrowContext, openContext, type RunContext } from "./context.js";
 import { FixtureLog } from "./fixture-log.js";
-import type { Job } from "./job.js";
+import { announce, forecast } from "./forecast.js";
 import { shortenHome } from "./labels.js";
 import { lineUp } from "./line-up.js";
-import { planJobs } from "./plan-jobs.js";
+import { type PlannedJob, planJobs, resolveSuite } from "./plan-jobs.js";
 import { readOnce } from "./read-once.js";
 import { recordPages } from "./record-pages.js";
 import { planHeats, runHeats } from "./rounds.js";
@@ -60,17 +61,20 @@ function assemble(context: RunContext, createdAt: string, machine: Machine, logs
   };
 }
 
-async function runJobs(jobs: readonly Job[], context: RunContext, options: RunOptions): Promise<Result> {
-  refuseIfNothingCanBeMeasured(context);
-  const { helper, workFolder } = context;
+async function runJobs(jobs: readonly PlannedJob[], shared: RunContext, options: RunOptions): Promise<Result> {
+  refuseIfNothingCanBeMeasured(shared);
+  const { helper, workFolder, events } = shared;
+  const limitBytes = artifactLimitBytes();
+  await announce(await forecast(jobs.flatMap(({ workload }) => workload ?? [])), workFolder, events);
   const createdAt = new Date().toISOString();
   const prepared = [];
-  for (const job of jobs) prepared.push({ job, ...(await job.prepare(context)) });
+  for (const job of jobs) prepared.push({ job, ...(await job.prepare(shared)) });
   const machine = await describeMachine(workFolder, helper instanceof Unmeasurable ? null : helper.pageBytes);
 
   const logs: FixtureLog[] = [];
-  const save = () => options.save(assemble(context, createdAt, machine, logs));
+  const save = () => options.save(assemble(shared, createdAt, machine, logs));
   for (const { job, hash, entrants } of prepared) {
+    const context = narrowContext(shared, job.metrics, job.rounds);
     const labels = entrants.map(({ label }) => label);
     const log = new FixtureLog(job, hash, labels, context);
     logs.push(log);
@@ -78,6 +82,7 @@ async function runJobs(jobs: readonly Job[], context: RunContext, options: RunOp
     const heats = planHeats(scenarios, context);
     const folder = await newFolder(workFolder, "fixture");
     const starters = await lineUp(entrants, heats.length > 0, { scenarios, folder, log, context });
+    await trimArtifacts(limitBytes);
     await readOnce(starters, scenarios, log, context);
     await save();
     const load = heats.length > 0 && starters.length > 0 ? await currentLoad() : null;
@@ -87,14 +92,16 @@ async function runJobs(jobs: readonly Job[], context: RunContext, options: RunOp
     await save();
     await rm(folder, { recursive: true });
   }
-  return { ...assemble(context, createdAt, machine, logs), complete: true };
+  return { ...assemble(shared, createdAt, machine, logs), complete: true };
 }
 
 /** Builds, proves and measures what the plan names. Failures of single variants are part of the result. */
-export async function runPlan(plan: Plan, options: RunOptions): Promise<Result> {
+export async function runPlan(typed: Plan, options: RunOptions): Promise<Result> {
+  const plan = { ...typed, suites: [...new Set(typed.suites.map((name) => resolveSuite(name).name))] };
   const jobs = planJobs(plan);
+  const metrics = [...new Set(jobs.flatMap((job) => job.metrics))];
   return withWorkFolder(options.workDir, async (workFolder) => {
-    const context = await openContext(plan, workFolder, options.events);
+    const context = await openContext(plan, metrics, workFolder, options.events);
     try {
       return await runJobs(jobs, context, options);
     } finally {

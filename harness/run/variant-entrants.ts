@@ -41,7 +41,7 @@ export async function variantEntrants(
     }
     expectation ??= memoize((scenario: Scenario) => learnExpectation(program, scenario, toolchain, context));
     const expected = expectation;
-    const recipe: Recipe = toolchain.recipe(program, variant.options);
+    const recipe: Recipe = await toolchain.recipe(program, variant.options);
     const order = { program, toolchain, recipe, label };
     entrants.push({
       label,

@@ -15,6 +15,8 @@ test.concurrent.each([
   [[...FIXTURE, "--scenario", "starup"], /Nearest: startup/],
   [[...FIXTURE, "--name", "one"], /2 of them, not 1/],
   [[...FIXTURE, "--rounds", "0"], /from 1 to 1000/],
+  [["--suite", "smok"], /Nearest: smoke/],
+  [[...FIXTURE, "--variant", "bun@1.4.0:no-borrowed-bytecode"], /1.4.0 has no switch/],
   [["--command", "no-such-program"], /not on the PATH/],
   [["--command", "true | cat"], /without a shell/],
   [["--command", "true >/dev/null"], /without a shell/],

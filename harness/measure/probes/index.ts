@@ -1,4 +1,5 @@
 import type { Probe } from "../probe.js";
+import { clockProbe } from "./clock.js";
 import { coldProbe } from "./cold.js";
 import { decodeProbe } from "./decode.js";
 import { instructionsProbe } from "./instructions.js";
@@ -12,6 +13,7 @@ export const PROBES: readonly Probe[] = [
   touchedProbe,
   memoryProbe,
   decodeProbe,
+  clockProbe,
   coldProbe,
   warmProbe,
 ];

@@ -1,0 +1,5 @@
+import { bytecodeOrder, bytecodeRecords, moduleInfo } from "./published.js";
+import { smoke } from "./smoke.js";
+import type { Suite } from "./suite.js";
+
+export const SUITES: readonly Suite[] = [smoke, moduleInfo, bytecodeOrder, bytecodeRecords];

@@ -1,0 +1,32 @@
+import { expect, test } from "vitest";
+import { METRICS } from "../../harness/results/metrics.js";
+import { planJobs } from "../../harness/run/plan-jobs.js";
+import { SUITES } from "../../harness/suites/index.js";
+import { benchRun, rowOf } from "../support/cli.js";
+import { needs } from "../support/needs.js";
+import { planWith } from "../support/plans.js";
+
+test("smoke gives every metric that Bun can", async (context) => {
+  needs(context, "valgrind");
+  const { exitCode, result } = await benchRun(["--suite", "smoke"]);
+  expect(exitCode).toBe(0);
+  expect(result.measurements.filter(({ value }) => value === null)).toEqual([]);
+  const expected = METRICS.map(({ name }) => name).filter((name) => !name.startsWith("phase."));
+  expect(new Set(result.measurements.map(({ metric }) => metric))).toEqual(new Set(expected));
+  expect(
+    rowOf(result.measurements, { fixture: "bundle-1mb", variant: "bun@1.4.1", metric: "decode.depth" }).samples,
+  ).toHaveLength(6);
+});
+
+test.each(SUITES)("$name names only what exists", ({ name, parts }) => {
+  const jobs = planJobs(planWith({ suites: [name] }));
+  expect(jobs.map((job) => job.name).sort()).toEqual(parts.flatMap(({ fixtures }) => fixtures).sort());
+});
+
+test("flags replace what a suite says, and a fixture in two suites is measured once", () => {
+  const jobs = planJobs(planWith({ suites: ["smoke", "bytecode-records"], rounds: 2 }));
+  const hello = rowOf(jobs, { name: "hello" });
+  expect(hello.metrics.map(({ name }) => name)).toEqual(expect.arrayContaining(["instructions", "rss.peak"]));
+  expect(hello.workload.variants).toHaveLength(3);
+  expect(new Set(jobs.map(({ rounds }) => rounds))).toEqual(new Set([2]));
+});
