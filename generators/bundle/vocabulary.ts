@@ -1,0 +1,67 @@
+import { Identifiers } from "../identifiers.js";
+import { Random } from "../random.js";
+import { type Dice, weighted } from "./dice.js";
+
+const LOWER = "etnrisoaulcfdphmgybvxkwjqz";
+/** No global that the bundle uses starts with one of these, and no keyword does. */
+const UPPER = "BCDFGHKLPQRTUVWXYZ";
+const FOLLOWING = `${LOWER}${LOWER.toUpperCase()}0123456789`;
+
+function shortName(index: number, first: string, second: string): string {
+  let name = first.charAt(index % first.length);
+  let letters = second;
+  for (let rest = Math.floor(index / first.length); rest > 0; letters = FOLLOWING) {
+    name += letters.charAt((rest - 1) % letters.length);
+    rest = Math.floor((rest - 1) / letters.length);
+  }
+  return name;
+}
+
+export const topLevelName = (index: number): string => shortName(index, UPPER, FOLLOWING);
+
+const localNames: string[] = [];
+
+/** The second character is never in lower case, which rules out keywords. */
+export function localName(index: number): string {
+  while (localNames.length <= index) localNames.push(shortName(localNames.length, LOWER, FOLLOWING.slice(26)));
+  return localNames[index] as string;
+}
+
+/** Words by rank, drawn so that the commonest 10, 100, 1,000 and so on take given shares of the uses. */
+class RankedWords {
+  readonly #bands: string[][];
+
+  constructor(words: string[], shares: readonly number[]) {
+    const last = shares.length - 1;
+    const band = (at: number) => words.slice(at === 0 ? 0 : 10 ** at, at === last ? undefined : 10 ** (at + 1));
+    this.#bands = weighted(shares.map((share, at) => [share, band(at)] as const).filter(([, some]) => some.length > 0));
+  }
+
+  draw(dice: Dice): string {
+    return dice.pick(dice.pick(this.#bands));
+  }
+}
+
+/** Of libs-12, which has 22,261 property names and 19,385 strings that occur more than once. */
+const PROPERTIES_PER_MB = 2100;
+const REPEATED_STRINGS_PER_MB = 1700;
+const PROPERTY_SHARES = [19, 25, 28, 20, 8];
+const STRING_SHARES = [8, 14, 30, 34, 14];
+
+const byLength = (one: string, other: string): number => one.length - other.length;
+
+/** The property names and strings of a bundle. As in real code, the common ones are the short ones. */
+export class Vocabulary {
+  readonly properties: RankedWords;
+  readonly strings: RankedWords;
+
+  constructor(seed: number, bytes: number) {
+    const names = new Identifiers(new Random(seed));
+    const some = (perMegabyte: number, make: () => string) =>
+      Array.from({ length: Math.ceil((perMegabyte * bytes) / 1e6) }, make).sort(byLength);
+    const properties = some(PROPERTIES_PER_MB, () => names.forValue());
+    const strings = some(REPEATED_STRINGS_PER_MB, () => names.forFile());
+    this.properties = new RankedWords(properties, PROPERTY_SHARES);
+    this.strings = new RankedWords(strings, STRING_SHARES);
+  }
+}
