@@ -1,16 +1,41 @@
+import { cp } from "node:fs/promises";
+import { z } from "zod";
 import type { Fixture } from "../../generators/fixture.js";
+import { cachedEntry } from "../cache/entries.js";
 import { hashFolder } from "../cache/hash.js";
+import { removeFolder } from "../cache/removal.js";
 import type { Program } from "../engines/engine.js";
 import type { RunContext } from "./context.js";
+import { fixtureTools } from "./fixture-tools.js";
 import type { Job } from "./job.js";
 import { type LabelledVariant, variantEntrants } from "./variant-entrants.js";
 import { newFolder } from "./work-folder.js";
 
-export async function writeProgram(fixture: Fixture, context: RunContext): Promise<Program> {
-  context.events.step(`Generating ${fixture.name}`);
-  // Generating is cheap, and only the bytes themselves can say whether a cached artifact still fits them.
+type Workplace = Pick<RunContext, "workFolder" | "events">;
+
+async function generate(fixture: Fixture, folder: string, { workFolder, events }: Workplace): Promise<void> {
+  events.step(`Generating ${fixture.name}`);
+  const scratch = await newFolder(workFolder, "scratch");
+  await fixture.write(folder, fixtureTools(fixture.name, scratch, events)).finally(() => removeFolder(scratch));
+}
+
+export async function writeProgram(fixture: Fixture, context: Workplace): Promise<Program> {
   const root = await newFolder(context.workFolder, "source");
-  await fixture.write(root);
+  if (fixture.recipeKey) {
+    const cached = await cachedEntry({
+      kind: "fixtures",
+      name: fixture.name,
+      key: await fixture.recipeKey(),
+      facts: z.null(),
+      events: context.events,
+      fill: (folder) => generate(fixture, folder, context).then(() => null),
+    });
+    // A build writes temporary files beside its sources, and a cache entry must not change.
+    await cp(cached.folder, root, { recursive: true });
+  } else {
+    // Generating is cheap, and only the bytes themselves can say whether a cached artifact still fits them.
+    await generate(fixture, root, context);
+  }
   const { name, entry, moduleFormat, scenarios } = fixture;
   return { name, root, entry, moduleFormat, scenarios, hash: await hashFolder(root) };
 }

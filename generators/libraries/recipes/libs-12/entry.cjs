@@ -1,0 +1,1 @@
+require("../shared/run.cjs")(require("../shared/language-tools.cjs"));

@@ -1,0 +1,7 @@
+require("../shared/run.cjs")({
+  ...require("../shared/language-tools.cjs"),
+  ...require("./services.cjs"),
+  ...require("./interfaces.cjs"),
+  ...require("./calculation.cjs"),
+  ...require("./documents.cjs"),
+});
