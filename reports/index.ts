@@ -1,22 +1,31 @@
 import type { Result } from "../harness/results/schema.js";
 import type { Block } from "./blocks.js";
 import { breakdownBlocks } from "./comparison/breakdown.js";
-import { describeResult } from "./comparison/describe.js";
+import { describeFixture } from "./comparison/describe.js";
 import type { Layout } from "./comparison/fixture-view.js";
+import { resultNotices } from "./comparison/notices.js";
+import { NO_FIGURES } from "./comparison/tables.js";
 import { inertJson } from "./inert.js";
 import { renderMarkdown } from "./markdown.js";
+import { isInSuiteTable, suiteBlocks } from "./suites/index.js";
 import { renderTerminal } from "./terminal.js";
 
 export type OutputFormat = "table" | "markdown" | "json";
 
 export interface OutputOptions {
   color: boolean;
-  /** Adds pages by bytecode part and by package. */
+  /** Adds pages by bytecode part and by package, and the tables that a suite's own stands in for. */
   breakdown?: boolean;
 }
 
 function blocksOf(result: Result, layout: Layout, { breakdown }: OutputOptions): Block[] {
-  return [...describeResult(result, layout), ...(breakdown ? breakdownBlocks(result) : [])];
+  const fixtures = result.fixtures.filter((fixture) => breakdown || !isInSuiteTable(result, fixture));
+  return [
+    ...resultNotices(result),
+    ...(result.fixtures.length > 0 ? suiteBlocks(result) : [NO_FIGURES]),
+    ...fixtures.flatMap((fixture) => describeFixture(result, fixture, layout)),
+    ...(breakdown ? breakdownBlocks(result) : []),
+  ];
 }
 
 /** What `--format` chooses from. Each text ends in a newline. */

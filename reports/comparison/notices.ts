@@ -2,7 +2,7 @@ import type { ControlRow, Failure, Result } from "../../harness/results/schema.j
 import type { Notice } from "../blocks.js";
 import { formatChange, hasMoved } from "./cells.js";
 
-const FAILURE_TITLES: Record<Failure["kind"], string> = {
+export const FAILURE_TITLES: Record<Failure["kind"], string> = {
   "rejected-cache": "Rejected cache",
   "wrong-output": "Wrong output",
   "run-failed": "Run failed",

@@ -68,17 +68,17 @@ function methodsLine(measured: Measurement[]): string | false {
   return rows.length > 0 && `Counted by: ${summarise(rows, ({ method = "" }) => METHOD_NAMES.get(method) ?? method)}`;
 }
 
+/** Where and how these figures were taken. */
+export function measuringLines({ machine }: Result, measurements: Measurement[]): string[] {
+  const measured = measurements.filter(({ value }) => value !== null);
+  return [machineLine(machine), roundsLine(measured), methodsLine(measured)].filter((line) => line !== false);
+}
+
 /** The fixture's name, then what was measured, where and how. */
 export function fixtureSetup(result: Result, view: FixtureView): Block[] {
-  const measured = view.rows.flatMap((row) => [...row.measurements.values()]).filter(({ value }) => value !== null);
-  const items = [
-    ...variantLines(result, view),
-    machineLine(result.machine),
-    roundsLine(measured),
-    methodsLine(measured),
-  ];
+  const measurements = view.rows.flatMap((row) => [...row.measurements.values()]);
   return [
     { kind: "heading", text: view.fixture.name },
-    { kind: "list", items: items.filter((item) => item !== false) },
+    { kind: "list", items: [...variantLines(result, view), ...measuringLines(result, measurements)] },
   ];
 }

@@ -7,8 +7,8 @@ import { chooseRows, GROUP_TITLES, groupOf } from "./rows.js";
 export const TOUCHED_AND_RESIDENT =
   "Touched is what the program read or ran; resident is all a cold run loaded, read-ahead included.";
 
-const left = (title: string): Column => ({ title, align: "left" });
-const right = (title: string): Column => ({ title, align: "right" });
+export const left = (title: string): Column => ({ title, align: "left" });
+export const right = (title: string): Column => ({ title, align: "right" });
 
 function columnsFor(variants: Variant[]): Column[] {
   const values = hasRowPerVariant(variants) ? [left("Variant"), right("Value")] : variants.map(({ key }) => right(key));
@@ -44,7 +44,7 @@ function scenarioTable(scenario: string | null, rows: MetricRow[], variants: Var
 }
 
 /** Explains only what these rows show. */
-function readingNotes(rows: MetricRow[]): string[] {
+export function readingNotes(rows: MetricRow[]): string[] {
   const comparisons = rows.flatMap((row) => [...row.comparisons.values()]);
   const sampled = comparisons.filter(intervalOf);
   const levels = [...new Set(sampled.flatMap(({ confidence }) => confidence ?? []))]

@@ -3,8 +3,10 @@ import { compile } from "vega-lite";
 import type { Result } from "../../harness/results/schema.js";
 import { viewFixture } from "../comparison/fixture-view.js";
 import { resultNotices } from "../comparison/notices.js";
+import { overHelloBlocks } from "../comparison/over-hello.js";
 import { fixtureSetup } from "../comparison/setup.js";
 import { fixtureTables, NO_FIGURES } from "../comparison/tables.js";
+import { suiteBlocks } from "../suites/index.js";
 import { renderHtml, textElement } from "./blocks.js";
 import { type Chart, fixtureCharts } from "./charts.js";
 import { provenance } from "./provenance.js";
@@ -45,7 +47,8 @@ export async function renderPage(result: Result): Promise<string> {
     result.fixtures.map(async (fixture) => {
       const view = viewFixture(result, fixture, "wide");
       const charts = await Promise.all(fixtureCharts(view, allLabels).map(renderChart));
-      return [renderHtml(fixtureSetup(result, view)), ...charts, renderHtml(fixtureTables(view))].join("\n");
+      const tables = [...fixtureTables(view), ...overHelloBlocks(result, view)];
+      return [renderHtml(fixtureSetup(result, view)), ...charts, renderHtml(tables)].join("\n");
     }),
   );
   return `<!doctype html>
@@ -59,7 +62,7 @@ ${textElement("title", [result.harness.name, ...result.fixtures.map(({ name }) =
 </head>
 <body>
 ${textElement("h1", result.harness.name)}
-${renderHtml(resultNotices(result))}
+${renderHtml([...resultNotices(result), ...suiteBlocks(result)])}
 ${sections.join("\n") || renderHtml([NO_FIGURES])}
 ${renderHtml(provenance(result))}
 </body>
