@@ -92,9 +92,10 @@ export const moduleInfo: SuiteTable = {
     "Format alone: each column's own records, re-encoded on identical chunks in the old form (self-contained) and " +
       "the new (tagged, with a shared table), name text included. No engine built these. The published pair for " +
       "identical chunks stands beside the fixture that it is nearest to in size.",
+    "Re-encoding leaves out strings that no request, import or export uses, so it can be smaller than the file's own.",
     "The published chunk counts fall because pull request 40506 folds chunks, which also shrinks the other sizes. " +
       "The published executable size, times and instructions are on identical chunks; its start-up times differ " +
-      "by noise. Its bytes per name are given for the larger fixture as a whole.",
+      "by noise. Its 8.7 bytes per name match its minified build; the plain one works out at 7.3.",
     "Every change is against the run's one reference, so that of a minified build includes the effect of minifying.",
   ],
 };
