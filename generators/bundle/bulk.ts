@@ -54,7 +54,7 @@ export class Bulk {
       case 100: // d
         return localName(scope.next++);
       case 115: // s
-        return `"${this.vocabulary.strings.draw(this.dice)}"`;
+        return this.vocabulary.strings.draw(this.dice);
       default:
         return NUMBERS[this.dice.skewedBelow(this.dice.skewedBelow(NUMBERS.length) + 1)] as string;
     }

@@ -17,7 +17,8 @@ export class Dice {
     state ^= state >>> 17;
     state ^= state << 5;
     this.#state[0] = state;
-    return ((state >>> 2) * limit * 2 ** -30) | 0;
+    // Whole-number arithmetic is the quicker, where the product fits.
+    return limit < 1024 ? Math.imul(state >>> 12, limit) >> 20 : ((state >>> 2) * limit * 2 ** -30) | 0;
   }
 
   /** From 0 to `limit - 1`, low numbers more often. */

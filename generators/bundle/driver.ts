@@ -22,6 +22,8 @@ export function driver(topLevelNames: readonly string[]): string {
     "hash=Math.imul(hash^mark,16777619),calls++}level=below}",
     "let seconds=(performance.now()-start)/1e3;",
     'console.log(name+" "+calls+" "+(hash>>>0).toString(16).padStart(8,"0"));',
-    `if(depth>0)console.error("${CLOCK_LINE}"+seconds.toFixed(9))}export{};\n`,
+    `if(depth>0)console.error("${CLOCK_LINE}"+seconds.toFixed(9))}`,
+    // Without an export, a `this` in a top-level arrow makes Bun wrap the module as CommonJS, one level deeper.
+    "export{};\n",
   ].join("");
 }

@@ -10,15 +10,17 @@ import { weighted } from "./dice.js";
 // biome-ignore format: a table
 const RULES: Record<string, readonly (readonly [number, string])[]> = {
   // Statement of a function's body
-  S: [[20, "#X;"], [18, "let #d=#E;"], [7, "let #d=#E,#d=#E;"], [9, "var #d=#E;"], [7, "if(#C)return #E;"],
-    [8, "if(#C){#B}"], [3, "if(#C){#B}else{#B}"], [2, "if(#C)throw Error(#T);"],
-    [3, "for(let _=0;_<#R.length;_++){#B}"], [2, "for(let _ of #R){if(#C)continue;#B}"], [1, "while(#C){#B}"],
-    [2, "switch(#R){case #n:#X;break;case #s:case #s:return #E;case #n:#X;break;default:#X}"],
-    [1, "try{#B}catch(_){#X}"]],
+  S: [[4, "#X;"], [8, "#X,#X;"], [8, "let #d=#E;"], [14, "let #d=#E,#d=#E;"], [6, "var #d=#E,#d=#E,#d=#E;"],
+    [5, "if(#C)return #E;"], [5, "if(#C){#B}"], [3, "if(#C){#B}else{#B}"], [2, "if(#C)throw Error(#T);"],
+    [2, "for(let _=0;_<#R.length;_++){#B}"], [1, "for(let _ of #R){if(#C)continue;#B}"], [1, "while(#C){#B}"],
+    [1, "switch(#R){case #n:#X;break;case #Q:case #Q:return #E;case #n:#X;break;default:#X}"]],
   // Statement of a module: mostly tables, exports and messages
-  M: [[6, "#X;"], [6, "#S"], [4, "#l.#p={#O,#O,#O};"], [5, "#l.#p=[#D,#D,#D,#D,#D,#D];"], [3, "#v(#n,#s,#T,#T);"]],
+  M: [[2, "#X;"], [3, "#X,#X,#X,#X;"], [4, "#S"], [4, "#l.#p={#O,#O,#O,#O,#O};"], [5, "#l.#p=[#L,#L,#L];"],
+    [2, "#v(#n,#Q,#T,#T),#v(#n,#Q,#T,#T);"], [1, "try{#B}catch(_){#X}"]],
+  // Run of data
+  L: [[2, "#D,#D,#D,#D"], [1, "#Q,#Q,#Q,#Q,#Q,#Q"]],
   // Inside of a block
-  B: [[5, "#X"], [2, "let $=#E;#X,#v($)"], [2, "if(#C)return #E;#X"], [2, "return #X,#E"], [1, "#X;if(#C){#B}"]],
+  B: [[2, "#X"], [2, "let $=#E;#X,#v($)"], [2, "if(#C)return #E;#X"], [3, "return #X,#E"], [1, "#X;if(#C){#B}"]],
   // Expression with an effect
   X: [[8, "#K"], [4, "#l=#E"], [6, "#R.#p=#E"], [4, "#X,#X"], [3, "#C&&#K"], [1, "#C?#K:#K"], [1, "#l++"]],
   // Call
@@ -27,17 +29,19 @@ const RULES: Record<string, readonly (readonly [number, string])[]> = {
   // Reference
   R: [[22, "#v"], [4, "this"], [6, "#v.#p"], [1, "#R.#p"], [1, "#v[#v]"]],
   // Condition
-  C: [[3, "#v"], [3, "#R.#p"], [5, "#K"], [2, "!#R"], [1, "!#K"], [3, "#R.#p===#n"], [2, "#R===#s"], [1, "#R!==void 0"],
+  C: [[3, "#v"], [3, "#R.#p"], [5, "#K"], [2, "!#R"], [1, "!#K"], [3, "#R.#p===#n"], [2, "#R===#Q"], [1, "#R!==void 0"],
     [1, "#R<#v"], [1, "typeof #v==\"string\""], [4, "#C&&#C"], [2, "(#C||#C)"]],
   // Argument
-  A: [[24, "#v"], [6, "#R.#p"], [4, "#s"], [4, "#n"], [1, "!0"], [1, "!1"], [1, "void 0"], [2, "#K"]],
+  A: [[24, "#v"], [6, "#R.#p"], [4, "#Q"], [4, "#n"], [1, "!0"], [1, "!1"], [1, "void 0"], [2, "#K"]],
   // Any expression
   E: [[34, "#A"], [20, "#K"], [7, "#R.#p"], [4, "#C"], [3, "#R+#A"], [1, "#R&#n"], [1, "#R-#n"], [1, "#C?#A:#E"],
     [3, "{#O}"], [1, "[#A,#A]"], [1, "new #v(#A)"], [2, "#T"], [2, "#R||#K"]],
   // Properties of an object literal
   O: [[4, "#p:#A"], [2, "#p:#D"], [5, "#p:#A,#O"]],
   // Datum
-  D: [[10, "#s"], [6, "#n"], [6, "#T"], [1, "[#n,#n,#n]"], [1, "/^#p[a-z]+/"]],
+  D: [[10, "#Q"], [6, "#n"], [4, "#T"], [1, "[#n,#n,#n]"], [1, "/^#p[a-z]+/"]],
+  // String that recurs
+  Q: [[1, "\"#s\""]],
   // Text that seldom recurs
   T: [[3, "\"#p #p\""], [3, "\"#p #p #p\""], [1, "\"#p #p: #p #p #p #p.\""]],
 };

@@ -27,22 +27,28 @@ const SIZES: readonly (readonly [number, number])[] = [
 
 /** As in real bundles, the largest functions are whole modules, at the top level. */
 const MODULE_SHARE = 0.001;
-/** Roughly what a parent spends on naming and returning one child. */
-const BYTES_PER_CHILD = 12;
+/** A function of up to this size has no room for others. */
+const LEAF_BYTES = 56;
 
 const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
 
-function sizeAt(quantile: number): number {
-  const above = SIZES.findIndex(([at]) => at > quantile);
-  const [from, least] = SIZES[above - 1] as [number, number];
-  const [to, most] = SIZES[above] as [number, number];
-  return least + ((most - least) * (quantile - from)) / (to - from);
+function descendingSizes(functions: number): Float64Array {
+  const sizes = new Float64Array(functions);
+  let rank = 0;
+  for (let at = 1; at < SIZES.length; at++) {
+    const [from, least] = SIZES[at - 1] as [number, number];
+    const [to, most] = SIZES[at] as [number, number];
+    for (; rank + 0.5 < to * functions; rank++) {
+      sizes[rank] = least + ((most - least) * ((rank + 0.5) / functions - from)) / (to - from);
+    }
+  }
+  return sizes.reverse();
 }
 
 /** Evenly spaced quantiles, not draws: with so heavy a tail, draws would make each size a different kind of program. */
 function planSizes({ bytes, functions, topLevelFunctions }: BundleParameters, dice: Dice): Uint32Array {
-  const descending = Array.from({ length: functions }, (_, rank) => sizeAt(1 - (rank + 0.5) / functions));
-  const scale = bytes / sum(descending);
+  const descending = descendingSizes(functions);
+  const scale = bytes / descending.reduce((total, size) => total + size, 0);
   const sizes = new Uint32Array(descending.map((size) => size * scale));
   dice.shuffle(sizes.subarray(Math.ceil(functions * MODULE_SHARE)));
   dice.shuffle(sizes.subarray(0, topLevelFunctions));
@@ -62,14 +68,12 @@ export function planBundle(parameters: BundleParameters, dice: Dice): Plan {
   const levels = levelCounts(parameters);
   let start = 0;
   for (const [level, count] of levels.entries()) {
-    const room = Array.from(ownBytes.subarray(start, start + count), (size) =>
-      Math.max(Math.floor(size / BYTES_PER_CHILD) - 4, 0),
-    );
-    const allRoom = Math.max(sum(room), 1);
+    const room = ownBytes.subarray(start, start + count).map((size) => Math.max(size - LEAF_BYTES, 0));
+    const allRoom = room.reduce((total, own) => total + own, 0) || 1;
     let roomSoFar = 0;
-    for (const [at, own] of room.entries()) {
+    for (let at = 0; at < count; at++) {
       firstChild[start + at] = start + count + Math.floor(((levels[level + 1] ?? 0) * roomSoFar) / allRoom);
-      roomSoFar += own;
+      roomSoFar += room[at] as number;
     }
     start += count;
   }

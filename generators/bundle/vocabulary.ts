@@ -48,7 +48,20 @@ const REPEATED_STRINGS_PER_MB = 1700;
 const PROPERTY_SHARES = [19, 25, 28, 20, 8];
 const STRING_SHARES = [8, 14, 30, 34, 14];
 
-const byLength = (one: string, other: string): number => one.length - other.length;
+const STEMS = 2000;
+
+const capitalized = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1);
+
+/** Shortest first. Past the stems a word is two of them joined, which is far quicker than making up another. */
+function wordList(count: number, makeStem: () => string, join: (stem: string, ending: string) => string): string[] {
+  const stems = Array.from({ length: STEMS }, makeStem).sort((one, other) => one.length - other.length);
+  const words = stems.slice(0, count);
+  for (let rank = STEMS; rank < count; rank++) {
+    words.push(join(stems[rank % STEMS] as string, stems[Math.floor(rank / STEMS)] as string));
+  }
+  // V8 keeps a joined string as its parts, which are slow to read from; parsing makes each one flat.
+  return JSON.parse(JSON.stringify(words)) as string[];
+}
 
 /** The property names and strings of a bundle. As in real code, the common ones are the short ones. */
 export class Vocabulary {
@@ -57,10 +70,11 @@ export class Vocabulary {
 
   constructor(seed: number, bytes: number) {
     const names = new Identifiers(new Random(seed));
-    const some = (perMegabyte: number, make: () => string) =>
-      Array.from({ length: Math.ceil((perMegabyte * bytes) / 1e6) }, make).sort(byLength);
-    const properties = some(PROPERTIES_PER_MB, () => names.forValue());
-    const strings = some(REPEATED_STRINGS_PER_MB, () => names.forFile());
+    const megabytes = bytes / 1e6;
+    const camelCase = (stem: string, ending: string) => stem + capitalized(ending);
+    const dotted = (stem: string, ending: string) => `${stem}.${ending}`;
+    const properties = wordList(PROPERTIES_PER_MB * megabytes, () => names.forValue(), camelCase);
+    const strings = wordList(REPEATED_STRINGS_PER_MB * megabytes, () => names.forFile(), dotted);
     this.properties = new RankedWords(properties, PROPERTY_SHARES);
     this.strings = new RankedWords(strings, STRING_SHARES);
   }
