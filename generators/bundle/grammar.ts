@@ -1,4 +1,5 @@
 import { weighted } from "./dice.js";
+import type { Output, Word } from "./output.js";
 
 /**
  * The shapes of minified code, weighted to give the mix of libs-12. `#` and a letter is a hole. A capital is another
@@ -48,23 +49,26 @@ const RULES: Record<string, readonly (readonly [number, string])[]> = {
 
 /** Text, then a hole, then the rest. */
 export interface Shape {
-  text: string;
+  text: Word;
   /** The character code of the hole's letter, or 0 at the end. */
   hole: number;
   rest: Shape | undefined;
 }
 
-function parseShape(source: string): Shape {
+function parseShape(source: string, output: Output): Shape {
   const at = source.indexOf("#");
-  if (at < 0) return { text: source, hole: 0, rest: undefined };
-  const rest = source.slice(at + 2);
-  return { text: source.slice(0, at), hole: source.charCodeAt(at + 1), rest: rest ? parseShape(rest) : undefined };
+  if (at < 0) return { text: output.prepare(source), hole: 0, rest: undefined };
+  const rest = at + 2 < source.length ? parseShape(source.slice(at + 2), output) : undefined;
+  return { text: output.prepare(source.slice(0, at)), hole: source.charCodeAt(at + 1), rest };
 }
 
 /** Indexed by the character code of a rule's letter. */
-export const GRAMMAR: readonly (readonly Shape[])[] = Array.from({ length: 128 }, (_, code) =>
-  weighted((RULES[String.fromCharCode(code)] ?? []).map(([weight, source]) => [weight, parseShape(source)] as const)),
-);
+export function prepareGrammar(output: Output): Shape[][] {
+  return Array.from({ length: 128 }, (_, code) => {
+    const shapes = RULES[String.fromCharCode(code)] ?? [];
+    return weighted(shapes.map(([weight, source]) => [weight, parseShape(source, output)] as const));
+  });
+}
 
 export const STATEMENT = "S".charCodeAt(0);
 export const MODULE_STATEMENT = "M".charCodeAt(0);

@@ -102,7 +102,7 @@ export function* bundleSource(parameters: BundleParameters): Generator<Uint8Arra
   const output = new Output();
   const names = Array.from({ length: parameters.topLevelFunctions }, (_, index) => topLevelName(index));
   const ending = driver(names);
-  const bulk = new Bulk(output, dice, new Vocabulary(parameters.seed, parameters.bytes), names);
+  const bulk = new Bulk(output, dice, new Vocabulary(parameters.seed, parameters.bytes, output), names);
   // Half of the top-level functions cost a `var` statement.
   const bytes = parameters.bytes - ending.length - 5 * names.length;
   const functions = new FunctionWriter(planBundle({ ...parameters, bytes }, dice), output, dice, bulk);

@@ -1,6 +1,7 @@
 import { Identifiers } from "../identifiers.js";
 import { Random } from "../random.js";
 import { type Dice, weighted } from "./dice.js";
+import type { Output, Word } from "./output.js";
 
 const LOWER = "etnrisoaulcfdphmgybvxkwjqz";
 /** No global that the bundle uses starts with one of these, and no keyword does. */
@@ -29,16 +30,17 @@ export function localName(index: number): string {
 
 /** Words by rank, drawn so that the commonest 10, 100, 1,000 and so on take given shares of the uses. */
 class RankedWords {
-  readonly #bands: string[][];
+  readonly #bands: Int32Array[];
 
-  constructor(words: string[], shares: readonly number[]) {
+  constructor(words: Int32Array, shares: readonly number[]) {
     const last = shares.length - 1;
-    const band = (at: number) => words.slice(at === 0 ? 0 : 10 ** at, at === last ? undefined : 10 ** (at + 1));
+    const band = (at: number) => words.subarray(at === 0 ? 0 : 10 ** at, at === last ? undefined : 10 ** (at + 1));
     this.#bands = weighted(shares.map((share, at) => [share, band(at)] as const).filter(([, some]) => some.length > 0));
   }
 
-  draw(dice: Dice): string {
-    return dice.pick(dice.pick(this.#bands));
+  draw(dice: Dice): Word {
+    const band = this.#bands[dice.below(this.#bands.length)] as Int32Array;
+    return band[dice.below(band.length)] as Word;
   }
 }
 
@@ -59,8 +61,7 @@ function wordList(count: number, makeStem: () => string, join: (stem: string, en
   for (let rank = STEMS; rank < count; rank++) {
     words.push(join(stems[rank % STEMS] as string, stems[Math.floor(rank / STEMS)] as string));
   }
-  // V8 keeps a joined string as its parts, which are slow to read from; parsing makes each one flat.
-  return JSON.parse(JSON.stringify(words)) as string[];
+  return words;
 }
 
 /** The property names and strings of a bundle. As in real code, the common ones are the short ones. */
@@ -68,14 +69,15 @@ export class Vocabulary {
   readonly properties: RankedWords;
   readonly strings: RankedWords;
 
-  constructor(seed: number, bytes: number) {
+  constructor(seed: number, bytes: number, output: Output) {
+    const prepared = (words: string[]) => new Int32Array(words.map((word) => output.prepare(word)));
     const names = new Identifiers(new Random(seed));
     const megabytes = bytes / 1e6;
     const camelCase = (stem: string, ending: string) => stem + capitalized(ending);
     const dotted = (stem: string, ending: string) => `${stem}.${ending}`;
     const properties = wordList(PROPERTIES_PER_MB * megabytes, () => names.forValue(), camelCase);
     const strings = wordList(REPEATED_STRINGS_PER_MB * megabytes, () => names.forFile(), dotted);
-    this.properties = new RankedWords(properties, PROPERTY_SHARES);
-    this.strings = new RankedWords(strings, STRING_SHARES);
+    this.properties = new RankedWords(prepared(properties), PROPERTY_SHARES);
+    this.strings = new RankedWords(prepared(strings), STRING_SHARES);
   }
 }
