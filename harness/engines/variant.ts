@@ -34,7 +34,8 @@ export function parseVariant(text: string): Variant {
     throw unknownName("engine", name, valid, "A variant is ENGINE[@VERSION][:OPTION,...], as in bun@1.4.1:minify.");
   }
   if (version === "") throw new UsageError(`${JSON.stringify(text)} has no version after the @. Try ${name}@latest.`);
-  if (version && /^[^/]*[:,][^/]*$/.test(version)) {
+  // After a plus, semver would take an option for build metadata and ignore it.
+  if (version && /^[^/]*[:,+][^/]*$/.test(version)) {
     throw new UsageError(
       `Cannot read the variant ${JSON.stringify(text)}. Give one engine to each --variant, then one colon, then options with commas between them.`,
     );

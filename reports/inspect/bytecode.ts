@@ -65,7 +65,7 @@ function depths({ depths, generation }: BytecodeSummary): Table {
       "Pages so far: the distinct 4,096-byte pages that hold what a decode down to that depth reads.",
       generation === "F"
         ? "This layout is depth-first, and decodes expression info with each block."
-        : "This layout keeps expression info apart, and a decode does not read it.",
+        : "This layout keeps expression info apart. It is not counted here, though a run can touch it.",
     ],
   );
 }

@@ -78,6 +78,7 @@ export const bytecodeRecords: SuiteTable = {
     },
   ],
   notes: [
+    "Our source is what the executable embeds. The default build prints a minified input again, a third longer.",
     "The published peak RSS is with borrowed bytecode; without it (useBorrowedBytecodeFromCache=0) it is 379 MB. " +
       "1.4.0 lacks that switch.",
     'The published pages are called "touched", at module load and with the 60,000 top-level functions decoded ' +

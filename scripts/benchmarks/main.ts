@@ -5,10 +5,11 @@ import { defaultWorkDir, withWorkFolder } from "../../harness/run/work-folder.js
 import { textTable } from "../../reports/blocks.js";
 import { renderMarkdown } from "../../reports/markdown.js";
 import { formatValue } from "../../reports/units.js";
+import { generatorBenchmark } from "./generator.js";
 import { regionsBenchmark, walkBenchmark } from "./inspector.js";
 import type { Benchmark, Ratio } from "./interleave.js";
 
-const BENCHMARKS: readonly Benchmark[] = [regionsBenchmark, walkBenchmark];
+const BENCHMARKS: readonly Benchmark[] = [regionsBenchmark, walkBenchmark, generatorBenchmark];
 
 const names = BENCHMARKS.map(({ name }) => name);
 const wanted = process.argv.slice(2);

@@ -34,7 +34,7 @@ export class BreadthFirstWalker extends Walker {
     super(span, findings);
   }
 
-  /** Expression info ends the span, and only an error reads it. Each piece runs up to the next. */
+  /** Expression info ends the span, apart from the blocks. Each piece runs up to the next. */
   override walk(entries: readonly Entry[]): void {
     super.walk(entries);
     for (let index = 0; index < this.expressionInfo.length; index += 2) {
