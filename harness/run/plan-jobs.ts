@@ -35,7 +35,8 @@ function resolveFixture(name: string): Fixture {
     throw error instanceof FixtureLimitError ? new UsageError(error.message) : error;
   }
   const known = FIXTURE_FAMILIES.flatMap(({ examples }) => examples.map((example) => example.name));
-  throw unknownName("fixture", name, known, "`bench list` shows them all.");
+  const patterns = FIXTURE_FAMILIES.map(({ pattern }) => pattern).join(", ");
+  throw unknownName("fixture", name, known, `There are: ${patterns}.`);
 }
 
 export function resolveSuite(typed: string) {
@@ -77,6 +78,14 @@ function requestsOf(plan: Plan): Request[] {
       const earlier = requests.get(fixture.name);
       requests.set(fixture.name, earlier ? merge(earlier, request) : request);
     }
+  }
+  const hello = requests.get("hello");
+  if (hello && plan.fixtures.includes("hello") && plan.suites.length > 0) {
+    // As a yardstick it has to be built in every way that the suites build their fixtures.
+    requests.set(
+      "hello",
+      [...requests.values()].reduce((all, other) => merge(all, { ...other, scenarios: [] }), hello),
+    );
   }
   return [...requests.values()];
 }

@@ -46,5 +46,10 @@ export async function readOnce(
   if (rebuildsInRounds(context)) return;
   const keptBuild = ({ contestant }: Starter) =>
     contestant.build?.costs ?? { "build.wall": NOT_BUILT, "build.rss": NOT_BUILT };
-  await add("build.", null, keptBuild, "one build each; --metrics build repeats them in rounds");
+  await add(
+    "build.",
+    null,
+    keptBuild,
+    "one build each, kept from the run that made the artifact; --metrics build repeats them in rounds",
+  );
 }

@@ -78,6 +78,7 @@ export const bytecodeRecords: SuiteTable = {
     },
   ],
   notes: [
+    "1.4.1 copying is the same executable and build as 1.4.1, run with no-borrowed-bytecode.",
     "Our source is what the executable embeds. The default build prints a minified input again, a third longer.",
     "The published peak RSS is with borrowed bytecode; without it (useBorrowedBytecodeFromCache=0) it is 379 MB. " +
       "1.4.0 lacks that switch.",
