@@ -1,5 +1,6 @@
 // The package's public surface. Whatever is exported here stays, in every later release.
 
+export type { BenchConfig, ProgramConfig, ScenarioConfig, SuiteConfig, VariantConfig } from "./config/schema.js";
 export type { BytecodeSummary } from "./formats/bun/bytecode/index.js";
 export type { ModuleRecordsSummary, Reencoding } from "./formats/bun/module-records/index.js";
 export type { OwnerKind, OwnersSummary } from "./formats/bun/owners/index.js";

@@ -24,6 +24,8 @@ export interface Notice {
   text: string;
   /** Shown line for line, as a program printed it. */
   detail?: string;
+  /** The detail is for copying, so its lines must not be broken. */
+  isCommand?: boolean;
 }
 
 export interface Table {

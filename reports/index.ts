@@ -1,4 +1,4 @@
-import type { Result } from "../harness/results/schema.js";
+import type { FixtureRecord, Result } from "../harness/results/schema.js";
 import type { Block } from "./blocks.js";
 import { breakdownBlocks } from "./comparison/breakdown.js";
 import { describeFixture } from "./comparison/describe.js";
@@ -8,6 +8,7 @@ import { NO_FIGURES } from "./comparison/tables.js";
 import { inertJson } from "./inert.js";
 import { renderMarkdown } from "./markdown.js";
 import { isInSuiteTable, suiteBlocks } from "./suites/index.js";
+import { sweepBlocks } from "./sweep.js";
 import { renderTerminal } from "./terminal.js";
 
 export type OutputFormat = "table" | "markdown" | "json";
@@ -19,11 +20,17 @@ export interface OutputOptions {
 }
 
 function blocksOf(result: Result, layout: Layout, { breakdown }: OutputOptions): Block[] {
-  const fixtures = result.fixtures.filter((fixture) => breakdown || !isInSuiteTable(result, fixture));
+  // A sweep's table has the three metrics that it is about. Others were asked for by name, or are left to the page.
+  const isSwept = ({ kind }: FixtureRecord) =>
+    result.plan.sweep && result.plan.metrics.length === 0 && kind !== "command";
+  const fixtures = result.fixtures.filter(
+    (fixture) => breakdown || !(isInSuiteTable(result, fixture) || isSwept(fixture)),
+  );
   return [
     ...resultNotices(result),
     ...(result.fixtures.length > 0 ? suiteBlocks(result) : [NO_FIGURES]),
     ...fixtures.flatMap((fixture) => describeFixture(result, fixture, layout)),
+    ...sweepBlocks(result),
     ...(breakdown ? breakdownBlocks(result) : []),
   ];
 }

@@ -84,7 +84,9 @@ function blockLines(block: Block, colors: Colors): string[] {
     case "notice":
       return [
         ...wrap(block.text).map((line) => paint(line, block.tone, colors)),
-        ...(block.detail ? inertLines(block.detail).flatMap((line) => hang(line, "    ")) : []),
+        ...(block.detail
+          ? inertLines(block.detail).flatMap((line) => (block.isCommand ? `    ${line}` : hang(line, "    ")))
+          : []),
       ];
     case "table":
       return tableLines(block, colors);

@@ -1,20 +1,34 @@
 import type { Command } from "commander";
 import { DEFAULTS } from "../run/defaults.js";
 import { MAX_ROUNDS } from "../statistics/stop-rule.js";
-import { choice, commaSeparated, formatOption, repeated, seconds, wholeNumber, workDirOption } from "./flags.js";
+import {
+  choice,
+  commaSeparated,
+  configOption,
+  formatOption,
+  repeated,
+  seconds,
+  wholeNumber,
+  workDirOption,
+} from "./flags.js";
 
 /** Each command's code is loaded when it runs, so that `--help` and a mistyped flag answer at once. */
 export function declareCommands(program: Command): void {
   program
     .command("run")
     .description("build, prove and measure; the first variant or command is the reference")
-    .option("--fixture <name>", "a generated program, such as routes-100 (repeats)", repeated)
+    .option("--entry <file>", "a JavaScript or TypeScript program of your own (repeats)", repeated)
+    .option("--fixture <name>", "a generated program, such as routes-100, or one in the config (repeats)", repeated)
     .option("--suite <name>", "a named list of fixtures, variants and metrics (repeats)", repeated)
     .option("--over-hello", "also measure the empty program, and show figures over it")
     .option("--variant <variant>", `ENGINE[:OPTION,...] (repeats; default: ${DEFAULTS.variants.join(", ")})`, repeated)
     .option("--command <command>", "a program that is built already, as 'EXE ARGS' (repeats)", repeated)
     .option("--name <label>", "a label, once for each variant and then each command", repeated)
     .option("--scenario <name[=args]>", "pick a scenario, or define one (repeats)", repeated)
+    .option("--expect <pattern>", "a regular expression for output that varies between runs")
+    .option("--ready <pattern>", "for a server: measure when a line matches, then stop it")
+    .option("--sweep", `try every build mode of the engine (default: ${DEFAULTS.sweepEngine})`)
+    .addOption(configOption())
     .option("--metrics <list>", "names or their first part, such as size,wall.warm", commaSeparated)
     .option("--rounds <n>", "a fixed number of rounds, in place of the stop rule", wholeNumber(1, MAX_ROUNDS))
     .option("--time-budget <seconds>", `for one fixture's rounds (default: ${DEFAULTS.timeBudgetSeconds})`, seconds)
@@ -42,6 +56,7 @@ export function declareCommands(program: Command): void {
   program
     .command("list")
     .description("show the fixtures, suites, engines, options and metrics")
+    .addOption(configOption())
     .addOption(formatOption())
     .action(async (flags) => (await import("./list.js")).list(flags));
 

@@ -36,3 +36,6 @@ export const formatOption = (): Option =>
 
 export const workDirOption = (): Option =>
   new Option("--work-dir <dir>", "where artifacts are measured; must be on a disk (default: in the cache folder)");
+
+export const configOption = (): Option =>
+  new Option("--config <file>", "the config file (default: bench.config.json or .mjs in this folder)");

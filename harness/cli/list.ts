@@ -1,11 +1,12 @@
 import { FIXTURE_FAMILIES } from "../../generators/index.js";
 import { textTable } from "../../reports/blocks.js";
+import { type Config, loadConfig } from "../config/load.js";
 import { ENGINES } from "../engines/index.js";
 import { METRICS } from "../results/metrics.js";
-import { SUITES } from "../suites/index.js";
+import { resolveFixture, suitesOf } from "../run/catalogue.js";
 import { type FormatFlag, print } from "./output.js";
 
-function catalogue() {
+function catalogue(config: Config) {
   return {
     fixtures: FIXTURE_FAMILIES.flatMap((family) =>
       family.examples.map(({ name, description }) => ({
@@ -15,18 +16,34 @@ function catalogue() {
         scenarios: family.resolve(name)?.scenarios.map((scenario) => scenario.name) ?? [],
       })),
     ),
-    suites: SUITES,
+    programs: Object.keys(config.programs ?? {}).map((name) => {
+      const { scenarios } = resolveFixture(name, config);
+      return {
+        name,
+        scenarios: scenarios.map((scenario) => scenario.name),
+        description: config.programs?.[name]?.entry ?? "",
+      };
+    }),
+    variants: Object.entries(config.variants ?? {}).map(([name, { engine, flags = [] }]) => ({ name, engine, flags })),
+    suites: suitesOf(config),
     engines: ENGINES.map(({ name, versions, options }) => ({ name, versions, options })),
     metrics: METRICS,
   };
 }
 
-export function list(flags: FormatFlag): void {
-  const all = catalogue();
-  const fixtures = all.fixtures.map(({ name, scenarios, description }) => [name, scenarios.join(", "), description]);
+export async function list(flags: FormatFlag & { config?: string }): Promise<void> {
+  const all = catalogue(await loadConfig(flags.config ?? null));
+  const fixtures = [...all.programs, ...all.fixtures].map(({ name, scenarios, description }) => [
+    name,
+    scenarios.join(", "),
+    description,
+  ]);
   const engines = all.engines.flatMap(({ name, versions, options }) => [
     [`${name}@VERSION`, `VERSION is ${versions}`],
-    ...options.map((option) => [`${name}:${option.name}`, option.meaning]),
+    ...options.map((option) => [
+      `${name}:${option.name}${option.value ? `=${option.value.example}` : ""}`,
+      option.meaning,
+    ]),
   ]);
   const metrics = all.metrics.map((metric) => [
     metric.name,
@@ -44,7 +61,11 @@ export function list(flags: FormatFlag): void {
       ["--suite", "Subject"],
       all.suites.map(({ name, description }) => [name, description]),
     ),
-    textTable("Engines and their options", ["--variant", "Meaning"], engines),
+    textTable(
+      "Engines and their options",
+      ["--variant", "Meaning"],
+      [...all.variants.map(({ name, engine, flags }) => [name, [engine, ...flags].join(" ")]), ...engines],
+    ),
     textTable("Metrics", ["--metrics", "Class", "Meaning"], metrics),
   ]);
 }

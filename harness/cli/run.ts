@@ -15,6 +15,11 @@ import { withProgress } from "./progress.js";
 export interface RunFlags extends FormatFlag {
   fixture?: string[];
   suite?: string[];
+  entry?: string[];
+  config?: string;
+  sweep?: boolean;
+  expect?: string;
+  ready?: string;
   overHello?: boolean;
   variant?: string[];
   command?: string[];
@@ -36,7 +41,14 @@ function planOf(flags: RunFlags): Plan {
   return {
     suites: flags.suite ?? [],
     fixtures,
-    variants: flags.variant ?? (fixtures.length > 0 && !flags.suite ? [...DEFAULTS.variants] : []),
+    entries: flags.entry ?? [],
+    config: flags.config ?? null,
+    sweep: flags.sweep ?? false,
+    expect: flags.expect ?? null,
+    ready: flags.ready ?? null,
+    variants:
+      flags.variant ??
+      ((fixtures.length > 0 || flags.entry) && !flags.suite && !flags.sweep ? [...DEFAULTS.variants] : []),
     commands: flags.command ?? [],
     names: flags.name ?? [],
     scenarios: flags.scenario ?? [],

@@ -1,30 +1,52 @@
 import type { Scenario } from "../../generators/fixture.js";
 import type { Events } from "../events.js";
+import type { Outcome } from "../native/launch.js";
 import type { EngineRecord } from "../results/schema.js";
 import type { Command, Subject } from "./subject.js";
 
 /** A fixture whose sources are on disk. */
 export interface Program {
   name: string;
+  /** A user's program stands in their own tree, into which nothing may be written. */
+  kind: "generated" | "user";
   /** Builds run from here, because paths relative to it end up in the artifact. */
   root: string;
   /** Relative to `root`. */
   entry: string;
   moduleFormat: "esm" | "cjs";
-  /** Of the sources. */
+  /** Every file that a build reads, relative to `root`. */
+  files: readonly string[];
+  /** Of those files. */
   hash: string;
+  /** Those that will be measured. */
   scenarios: readonly Scenario[];
 }
 
 export interface OptionDefinition {
   name: string;
   meaning: string;
+  /** For an option that takes a value. */
+  value?: { pattern: RegExp; example: string };
 }
 
 /** A variant's options by name. The value is null for an option that takes none. */
 export type BuildOptions = ReadonlyMap<string, string | null>;
 
-export interface BuildJob {
+/** What a variant asks of its engine. */
+export interface BuildSpec {
+  options: BuildOptions;
+  /** Raw flags from the config file. */
+  flags: readonly string[];
+}
+
+export interface Rehearsal {
+  /** Runs a command as the scenario says, such as to fill a cache or record an order. Throws unless it does as expected. */
+  runScenario(command: Command, scenario: Scenario): Promise<Outcome>;
+}
+
+export interface BuildJob extends Rehearsal {
+  /** Empty, and removed afterwards. */
+  scratchFolder: string;
   /** Empty. What the build leaves here is the artifact. */
   outputFolder: string;
   /** Runs one step from the program's root, and throws if it fails. `shown` is its argument list for the record. */
@@ -37,7 +59,11 @@ export interface Recipe {
   key: unknown;
   build(job: BuildJob): Promise<void>;
   /** Readies a private copy of the artifact for running. */
-  open(folder: string): Promise<Subject>;
+  open(folder: string, rehearsal: Rehearsal): Promise<Subject>;
+  /** Whether the artifact holds compiled code, so that module phases are timed with a cache. */
+  usesCache: boolean;
+  /** Why the build can take minutes, if so. It is announced before any build begins. */
+  slowBecause?: string;
 }
 
 /** An engine at an exact revision. */
@@ -45,10 +71,12 @@ export interface Toolchain {
   record: Omit<EngineRecord, "id">;
   /** Artifacts are reused only under the same identity. Normally it is the engine's hash. */
   identity: string;
+  /** The engine itself, for running a script of ours. */
+  executable: string;
   /** Runs the unbundled source, from which the expected output is learnt. */
   sourceCommand(program: Program): Command;
   /** Throws `UsageError` for an option that this revision lacks. */
-  recipe(program: Program, options: BuildOptions): Promise<Recipe>;
+  recipe(program: Program, spec: BuildSpec): Promise<Recipe>;
 }
 
 export interface Engine {
@@ -56,6 +84,8 @@ export interface Engine {
   /** What may follow `name@`. */
   versions: string;
   options: readonly OptionDefinition[];
+  /** The lists of options that `--sweep` tries beside the default. */
+  sweep: readonly string[];
   /** Rough sizes on the high side, known without the network, for announcing a run. */
   forecast(
     version: string | null,

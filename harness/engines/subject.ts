@@ -61,5 +61,7 @@ export interface Subject {
   /** Looks inside the regions. That takes a walk over all the bytecode, so it is done once, when first asked for. */
   anatomy(): Anatomy;
   warnings: readonly string[];
+  /** Called before every run, and not timed. */
+  reset?(): Promise<void>;
   proveCache(run: RunScenario): Promise<CacheProof>;
 }

@@ -1,13 +1,14 @@
 import { UsageError, unknownName } from "../errors.js";
-import type { BuildOptions, Engine } from "./engine.js";
+import type { BuildOptions, BuildSpec, Engine } from "./engine.js";
 import { ENGINES } from "./index.js";
 
-export interface Variant {
+export interface Variant extends BuildSpec {
   engine: Engine;
   /** The engine as typed: `bun@latest`. */
   engineId: string;
   version: string | null;
-  options: BuildOptions;
+  /** For the build and for every run. */
+  environment: Readonly<Record<string, string>>;
 }
 
 /** Options hold no slash, so a colon inside a path to a local build is not taken for their start. */
@@ -19,8 +20,12 @@ function parseOptions(text: string, engine: Engine): BuildOptions {
   for (const typed of text.split(",").filter((option) => option.trim() !== "")) {
     const [name = "", value] = typed.split(/=(.*)/s, 2).map((word) => word.trim().toLowerCase());
     if (!valid.includes(name)) throw unknownName(`${engine.name} option`, name, valid, "`bench list` shows them all.");
-    if (value !== undefined) throw new UsageError(`The option ${name} takes no value. Write it as ${name} alone.`);
-    options.set(name, null);
+    const takes = engine.options.find((option) => option.name === name)?.value;
+    if (!takes && value !== undefined) throw new UsageError(`The option ${name} takes no value. Write ${name} alone.`);
+    if (takes && !takes.pattern.test(value ?? "")) {
+      throw new UsageError(`Cannot read the option ${JSON.stringify(typed)}. Write it as in ${name}=${takes.example}.`);
+    }
+    options.set(name, value ?? null);
   }
   return options;
 }
@@ -45,5 +50,7 @@ export function parseVariant(text: string): Variant {
     engineId: version === undefined ? engine.name : `${engine.name}@${version}`,
     version: version ?? null,
     options: parseOptions(options, engine),
+    flags: [],
+    environment: {},
   };
 }

@@ -1,9 +1,17 @@
 import type { Scenario } from "../../generators/fixture.js";
+import type { Program, Toolchain } from "../engines/engine.js";
 import type { CacheProof, Command, Readings, Subject } from "../engines/subject.js";
 import type { Helper } from "../native/helper.js";
 import { type Launch, type Outcome, Unmeasurable } from "../native/launch.js";
 import type { PageMethod } from "../native/touched.js";
 import type { PagesSeen } from "./page-records.js";
+
+/** A program's unbundled modules, with the engine that is to load them. */
+export interface ModuleGraph {
+  program: Program;
+  toolchain: Toolchain;
+  usesCache: boolean;
+}
 
 /** One subject in one scenario, already proven. */
 export interface Trial {
@@ -13,6 +21,7 @@ export interface Trial {
   /** Set where the subject's files are not what runs, so that their pages say nothing. */
   noPages?: Unmeasurable;
   proof: CacheProof;
+  graph?: ModuleGraph;
   /** Probes leave the pages of their first round here. */
   pages: PagesSeen;
   /** Starts `command` through `start`, and throws `RunFailure` unless it does what the scenario expects. */

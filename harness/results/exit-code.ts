@@ -1,8 +1,11 @@
 import { ExitCode } from "../errors.js";
 import type { Result } from "./schema.js";
 
-export function exitCodeOf({ failures, measurements }: Result): number {
+export function exitCodeOf({ plan, failures: all, measurements }: Result): number {
+  const hasFigures = measurements.some(({ value }) => value !== null);
+  // A sweep exists to find out which modes work, so one that does not is only news.
+  const failures = plan.sweep && hasFigures ? all.filter(({ kind }) => kind === "download-failed") : all;
   if (failures.some(({ kind }) => kind !== "rejected-cache")) return ExitCode.failed;
   if (failures.length > 0) return ExitCode.checkFailed;
-  return measurements.some(({ value }) => value !== null) ? ExitCode.ok : ExitCode.nothingMeasured;
+  return hasFigures ? ExitCode.ok : ExitCode.nothingMeasured;
 }

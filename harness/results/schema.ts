@@ -73,7 +73,7 @@ const engine = z.object({
 
 const fixture = z.object({
   name: z.string(),
-  kind: z.enum(["generated", "command"]),
+  kind: z.enum(["generated", "user", "command"]),
   /** Of the sources. Null for commands. */
   hash: z.string().nullable(),
   scenarios: z.array(z.object({ name: z.string(), args: z.array(z.string()) })),
@@ -119,6 +119,11 @@ const machine = z.object({
 /** What was asked for, in the words of the flags. */
 const plan = z.object({
   suites: z.array(z.string()).default([]),
+  entries: z.array(z.string()).default([]),
+  config: z.string().nullable().default(null),
+  sweep: z.boolean().default(false),
+  expect: z.string().nullable().default(null),
+  ready: z.string().nullable().default(null),
   fixtures: z.array(z.string()),
   variants: z.array(z.string()),
   commands: z.array(z.string()),

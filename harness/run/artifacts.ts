@@ -2,8 +2,8 @@ import { cp, rm } from "node:fs/promises";
 import { z } from "zod";
 import { cachedEntry } from "../cache/entries.js";
 import { hashValue } from "../cache/hash.js";
-import type { Program, Recipe, Toolchain } from "../engines/engine.js";
-import type { Readings, Subject } from "../engines/subject.js";
+import type { Program, Recipe, Rehearsal, Toolchain } from "../engines/engine.js";
+import { type Readings, type Subject, withEnvironment } from "../engines/subject.js";
 import { codeOf } from "../errors.js";
 import { FormatError } from "../formats/byte-source.js";
 import { describeOutcome, exitedWith, RunFailure } from "../measure/expectation.js";
@@ -12,7 +12,8 @@ import type { RunContext } from "./context.js";
 import { DEFAULTS } from "./defaults.js";
 import { newFolder } from "./work-folder.js";
 
-export interface BuildOrder {
+export interface BuildOrder extends Rehearsal {
+  environment: Readonly<Record<string, string>>;
   program: Program;
   toolchain: Toolchain;
   recipe: Recipe;
@@ -29,12 +30,19 @@ const buildRecord = z.object({
 });
 type BuildRecord = z.infer<typeof buildRecord>;
 
-async function build({ program, recipe }: BuildOrder, outputFolder: string, context: RunContext): Promise<BuildRecord> {
+async function build(order: BuildOrder, outputFolder: string, context: RunContext): Promise<BuildRecord> {
+  const { program, recipe, environment, runScenario } = order;
+  const scratchFolder = await newFolder(context.workFolder, "scratch");
   const record: BuildRecord = { commands: [], costs: { wallSeconds: 0, peakRssBytes: 0 } };
   await recipe.build({
     outputFolder,
+    scratchFolder,
+    runScenario,
     async step(command, shown) {
-      const launch = { ...context.launch(command, program.root), timeoutSeconds: DEFAULTS.buildTimeoutSeconds };
+      const launch = {
+        ...context.launch(withEnvironment(command, environment), program.root),
+        timeoutSeconds: DEFAULTS.buildTimeoutSeconds,
+      };
       const run = await context.start(launch);
       if (!exitedWith(run, 0)) throw new RunFailure("build-failed", describeOutcome(`\`${shown.join(" ")}\``, run));
       record.commands.push([...shown]);
@@ -45,6 +53,7 @@ async function build({ program, recipe }: BuildOrder, outputFolder: string, cont
       }
     },
   });
+  await rm(scratchFolder, { recursive: true });
   return record;
 }
 
@@ -72,7 +81,7 @@ export async function installArtifact(
   const entry = await cachedEntry({
     kind: "artifacts",
     name: artifactName(program.name, toolchain.record.name, toolchain.record.version),
-    key: { engine: toolchain.identity, sources: program.hash, recipe: recipe.key },
+    key: { engine: toolchain.identity, sources: program.hash, recipe: recipe.key, environment: order.environment },
     facts: buildRecord,
     events: context.events,
     fill(outputFolder) {
@@ -81,7 +90,7 @@ export async function installArtifact(
     },
   });
   await cp(entry.folder, folder, { recursive: true });
-  const subject = await recipe.open(folder).catch((error: unknown) => {
+  const subject = await recipe.open(folder, order).catch((error: unknown) => {
     if (!(error instanceof FormatError) && codeOf(error) !== "ENOENT") throw error;
     const problem =
       error instanceof FormatError ? `what it wrote cannot be read: ${error.message}` : "wrote no program";

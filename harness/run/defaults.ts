@@ -1,6 +1,8 @@
 export const DEFAULTS = {
   /** The last release with the old bytecode and module-record layouts, and the first with the new. */
   variants: ["bun@1.4.0", "bun@1.4.1"],
+  /** The newest release has the most modes. */
+  sweepEngine: "bun@latest",
   seed: 1,
   timeBudgetSeconds: 40,
   timeoutSeconds: 60,

@@ -2,7 +2,7 @@ import { cp } from "node:fs/promises";
 import { z } from "zod";
 import type { Fixture } from "../../generators/fixture.js";
 import { cachedEntry } from "../cache/entries.js";
-import { hashFolder } from "../cache/hash.js";
+import { hashFolder, listFiles } from "../cache/hash.js";
 import { removeFolder } from "../cache/removal.js";
 import type { Program } from "../engines/engine.js";
 import type { RunContext } from "./context.js";
@@ -37,7 +37,16 @@ export async function writeProgram(fixture: Fixture, context: Workplace): Promis
     await generate(fixture, root, context);
   }
   const { name, entry, moduleFormat, scenarios } = fixture;
-  return { name, root, entry, moduleFormat, scenarios, hash: await hashFolder(root) };
+  return {
+    name,
+    kind: "generated",
+    root,
+    entry,
+    files: await listFiles(root),
+    moduleFormat,
+    scenarios,
+    hash: await hashFolder(root),
+  };
 }
 
 export function fixtureJob(fixture: Fixture, variants: readonly LabelledVariant[]): Job {
@@ -45,8 +54,8 @@ export function fixtureJob(fixture: Fixture, variants: readonly LabelledVariant[
     name: fixture.name,
     kind: "generated",
     scenarios: fixture.scenarios,
-    async prepare(context) {
-      const program = await writeProgram(fixture, context);
+    async prepare(context, scenarios) {
+      const program = { ...(await writeProgram(fixture, context)), scenarios };
       return { hash: program.hash, entrants: await variantEntrants(program, variants, context) };
     },
   };

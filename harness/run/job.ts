@@ -1,6 +1,7 @@
 import type { Scenario } from "../../generators/fixture.js";
 import type { Readings, Subject } from "../engines/subject.js";
 import type { Expectation } from "../measure/expectation.js";
+import type { ModuleGraph } from "../measure/probe.js";
 import type { Unmeasurable } from "../native/launch.js";
 import type { FixtureRecord } from "../results/schema.js";
 import type { RunContext } from "./context.js";
@@ -11,6 +12,10 @@ export interface Contestant {
   sha256: string;
   /** Where it runs. */
   folder: string;
+  /** The variant's own variables. */
+  environment?: Readonly<Record<string, string>>;
+  /** Its unbundled modules. Absent for a program that we did not build. */
+  graph?: ModuleGraph;
   expectation(scenario: Scenario): Promise<Expectation>;
   /** The subject, or a copy that behaves the same, whose files can be evicted. Throws `Unmeasurable` without one. */
   evictable(scenario: Scenario): Promise<Subject>;
@@ -37,5 +42,5 @@ export interface Job {
   kind: FixtureRecord["kind"];
   scenarios: readonly Scenario[];
   /** Finds what would make the run pointless, such as an option that a release lacks, before anything is measured. */
-  prepare(context: RunContext): Promise<{ hash: string | null; entrants: Entrant[] }>;
+  prepare(context: RunContext, scenarios: readonly Scenario[]): Promise<{ hash: string | null; entrants: Entrant[] }>;
 }

@@ -1,18 +1,19 @@
-import { type Fixture, FixtureLimitError } from "../../generators/fixture.js";
-import { FIXTURE_FAMILIES, findFixture } from "../../generators/index.js";
+import type { Scenario } from "../../generators/fixture.js";
+import type { Config } from "../config/load.js";
 import { parseVariant } from "../engines/variant.js";
-import { UsageError, unknownName } from "../errors.js";
+import { messageOf, UsageError } from "../errors.js";
 import { type Metric, selectMetrics } from "../results/metrics.js";
 import type { Plan } from "../results/schema.js";
-import { SUITES } from "../suites/index.js";
-import type { SuitePart } from "../suites/suite.js";
+import { linePattern, resolveVariant } from "./catalogue.js";
 import { commandJob } from "./command-job.js";
-import { DEFAULTS } from "./defaults.js";
 import { fixtureJob } from "./fixture-job.js";
 import type { Workload } from "./forecast.js";
 import type { Job } from "./job.js";
 import { labelsFor } from "./labels.js";
+import { programJob } from "./program-job.js";
+import { type Request, requestsOf } from "./requests.js";
 import { chooseScenarios } from "./scenarios.js";
+import type { LabelledVariant } from "./variant-entrants.js";
 
 export interface PlannedJob extends Job {
   metrics: readonly Metric[];
@@ -21,94 +22,71 @@ export interface PlannedJob extends Job {
   workload?: Workload;
 }
 
-/** All that a run's suites and flags ask of one fixture. */
-interface Request extends Omit<SuitePart, "fixtures" | "metrics"> {
-  fixture: Fixture;
-  metrics: readonly Metric[];
-}
+/** A user's program is not known until it has been scanned. */
+const UNKNOWN_FOOTPRINT = { sourceBytes: 1e6 };
 
-function resolveFixture(name: string): Fixture {
-  try {
-    const fixture = findFixture(name.trim());
-    if (fixture) return fixture;
-  } catch (error) {
-    throw error instanceof FixtureLimitError ? new UsageError(error.message) : error;
+/** The variant with each of its engine's modes on top. Modes that the release lacks drop out later. */
+function modesOf(base: LabelledVariant): LabelledVariant[] {
+  const modes = new Map<string, LabelledVariant>();
+  for (const mode of base.engine.sweep) {
+    const added = [...parseVariant(`${base.engine.name}:${mode}`).options].filter(([name]) => !base.options.has(name));
+    const words = added.map(([name, value]) => (value === null ? name : `${name}=${value}`)).join(",");
+    const label = `${base.label}${/:[^/]*$/.test(base.label) ? "," : ":"}${words}`;
+    if (words) modes.set(words, { ...base, options: new Map([...base.options, ...added]), label, isOptional: true });
   }
-  const known = FIXTURE_FAMILIES.flatMap(({ examples }) => examples.map((example) => example.name));
-  const patterns = FIXTURE_FAMILIES.map(({ pattern }) => pattern).join(", ");
-  throw unknownName("fixture", name, known, `There are: ${patterns}.`);
+  return [base, ...modes.values()];
 }
 
-export function resolveSuite(typed: string) {
-  const suite = SUITES.find(({ name }) => name === typed.trim().toLowerCase());
-  if (suite) return suite;
-  throw unknownName(
-    "suite",
-    typed,
-    SUITES.map(({ name }) => name),
-    "`bench list` shows them all.",
+function jobOf(request: Request, labels: readonly string[], plan: Plan, config: Config): PlannedJob[] {
+  const { fixture, metrics, rounds = null } = request;
+  const given = request.variants.map((text, index) => ({
+    ...resolveVariant(text, config),
+    label: labels[index] ?? text,
+  }));
+  const swept = plan.sweep ? given.flatMap(modesOf) : given;
+  const distinct = labelsFor(
+    swept.map(({ label }) => label),
+    [],
   );
+  const variants = swept.map((variant, index) => ({ ...variant, label: distinct[index] ?? variant.label }));
+  const isGenerated = "write" in fixture;
+  const job = isGenerated ? fixtureJob(fixture, variants) : programJob(fixture, variants);
+  const workload = { name: fixture.name, footprint: isGenerated ? fixture.footprint : UNKNOWN_FOOTPRINT, variants };
+  return chooseScenarios([{ ...job, metrics, rounds, workload }], request.scenarios);
 }
 
-/** A fixture that is asked for twice is measured once, in a way that serves both. */
-function merge(one: Request, other: Request): Request {
-  const wantsAll = one.scenarios.length === 0 || other.scenarios.length === 0;
-  return {
-    fixture: one.fixture,
-    variants: [...one.variants, ...other.variants.filter((variant) => !one.variants.includes(variant))],
-    scenarios: wantsAll ? [] : [...new Set([...one.scenarios, ...other.scenarios])],
-    metrics: selectMetrics([...one.metrics, ...other.metrics].map(({ name }) => name)),
-    rounds: one.rounds && other.rounds && Math.max(one.rounds, other.rounds),
-  };
+function patternOf(source: string | null, flag: string): RegExp | undefined {
+  try {
+    return source === null ? undefined : linePattern(source);
+  } catch (error) {
+    throw new UsageError(`${flag} takes a regular expression. ${messageOf(error)}.`);
+  }
 }
 
-/** Flags replace what a suite says. */
-function requestsOf(plan: Plan): Request[] {
-  const loose: SuitePart = { fixtures: plan.fixtures, variants: DEFAULTS.variants, scenarios: [], metrics: [] };
-  const requests = new Map<string, Request>();
-  for (const part of [...plan.suites.flatMap((name) => resolveSuite(name).parts), loose]) {
-    for (const fixture of part.fixtures.map(resolveFixture)) {
-      const request = {
-        fixture,
-        variants: plan.variants.length > 0 ? plan.variants : part.variants,
-        scenarios: plan.scenarios.length > 0 ? [] : part.scenarios,
-        metrics: selectMetrics(plan.metrics.length > 0 ? plan.metrics : part.metrics),
-        rounds: plan.rounds ?? part.rounds,
-      };
-      const earlier = requests.get(fixture.name);
-      requests.set(fixture.name, earlier ? merge(earlier, request) : request);
-    }
-  }
-  const hello = requests.get("hello");
-  if (hello && plan.fixtures.includes("hello") && plan.suites.length > 0) {
-    // As a yardstick it has to be built in every way that the suites build their fixtures.
-    requests.set(
-      "hello",
-      [...requests.values()].reduce((all, other) => merge(all, { ...other, scenarios: [] }), hello),
-    );
-  }
-  return [...requests.values()];
+function withPatterns(job: PlannedJob, plan: Plan): PlannedJob {
+  if (job.kind === "generated") return job;
+  const [pattern, ready] = [patternOf(plan.expect, "--expect"), patternOf(plan.ready, "--ready")];
+  const apply = (scenario: Scenario): Scenario => ({
+    ...scenario,
+    ...(pattern && { expect: { exitCode: scenario.expect?.exitCode, pattern } }),
+    ...(ready && { ready }),
+  });
+  return { ...job, scenarios: job.scenarios.map(apply) };
 }
 
 /** Reads every name in the plan, so that a typing mistake costs no download. */
-export function planJobs(plan: Plan): PlannedJob[] {
-  const requests = requestsOf(plan);
+export function planJobs(plan: Plan, config: Config): PlannedJob[] {
+  const requests = requestsOf(plan, config);
   if (requests.length + plan.commands.length === 0) {
-    throw new UsageError(
-      "Say what to measure: --fixture routes-100, --suite smoke or --command 'EXE ARGS'. `bench list` shows more.",
-    );
+    const choices = "--entry FILE, --fixture routes-100, --suite smoke or --command 'EXE ARGS'";
+    throw new UsageError(`Say what to measure: ${choices}. \`bench list\` shows more.`);
   }
-  if (requests.length === 0 && plan.variants.length > 0) {
-    throw new UsageError("--variant says how to build a fixture, and a --command is built already. Drop --variant.");
+  if (requests.length === 0 && (plan.variants.length > 0 || plan.sweep)) {
+    const flag = plan.sweep ? "--sweep" : "--variant";
+    throw new UsageError(`${flag} says how to build a program, and a --command is built already. Use --entry.`);
   }
   const labels = labelsFor([...plan.variants, ...plan.commands], plan.names);
-
-  const jobs = requests.flatMap(({ fixture, metrics, rounds = null, ...request }): PlannedJob[] => {
-    const own = plan.variants.length > 0 ? labels : labelsFor(request.variants, []);
-    const variants = request.variants.map((text, index) => ({ ...parseVariant(text), label: own[index] ?? text }));
-    const workload = { name: fixture.name, footprint: fixture.footprint, variants };
-    return chooseScenarios([{ ...fixtureJob(fixture, variants), metrics, rounds, workload }], request.scenarios);
-  });
+  const jobs = requests.flatMap((request) => jobOf(request, labels.slice(0, plan.variants.length), plan, config));
   if (plan.commands.length > 0) {
     const commands = plan.commands.map((text, index) => ({
       text,
@@ -117,12 +95,7 @@ export function planJobs(plan: Plan): PlannedJob[] {
     jobs.push({ ...commandJob(commands), metrics: selectMetrics(plan.metrics), rounds: plan.rounds });
   }
   // Beside other fixtures, hello is their yardstick and keeps its own scenario.
-  const yardstick = jobs.length > 1 ? jobs.filter(({ name }) => name === "hello") : [];
-  return [
-    ...chooseScenarios(
-      jobs.filter((job) => !yardstick.includes(job)),
-      plan.scenarios,
-    ),
-    ...yardstick,
-  ];
+  const yardstick = jobs.filter(({ name }) => jobs.length > 1 && name === "hello");
+  const others = jobs.filter((job) => !yardstick.includes(job));
+  return [...chooseScenarios(others, plan.scenarios).map((job) => withPatterns(job, plan)), ...yardstick];
 }

@@ -1,5 +1,6 @@
 import { rm } from "node:fs/promises";
 import { artifactLimitBytes, trimArtifacts } from "../cache/limit.js";
+import { loadConfig } from "../config/load.js";
 import { UsageError } from "../errors.js";
 import type { Events } from "../events.js";
 import { currentLoad, describeMachine } from "../measure/machine.js";
@@ -8,12 +9,13 @@ import { HARNESS } from "../package.js";
 import { loadWarnings, memoryWarnings } from "../results/doubts.js";
 import { joinRows } from "../results/ledger.js";
 import { type Machine, type Plan, RESULT_FORMAT, type Result } from "../results/schema.js";
+import { resolveSuite } from "./catalogue.js";
 import { machineLimit, narrowContext, openContext, type RunContext } from "./context.js";
 import { FixtureLog } from "./fixture-log.js";
 import { announce, forecast } from "./forecast.js";
 import { shortenHome } from "./labels.js";
 import { lineUp } from "./line-up.js";
-import { type PlannedJob, planJobs, resolveSuite } from "./plan-jobs.js";
+import { type PlannedJob, planJobs } from "./plan-jobs.js";
 import { readOnce } from "./read-once.js";
 import { recordPages } from "./record-pages.js";
 import { planHeats, runHeats } from "./rounds.js";
@@ -43,6 +45,8 @@ function assemble(context: RunContext, createdAt: string, machine: Machine, logs
     plan: {
       ...plan,
       variants: plan.variants.map(shortenHome),
+      entries: plan.entries.map(shortenHome),
+      config: plan.config && shortenHome(plan.config),
       commands: plan.commands.map(shortenHome),
       scenarios: plan.scenarios.map(shortenHome),
     },
@@ -68,7 +72,7 @@ async function runJobs(jobs: readonly PlannedJob[], shared: RunContext, options:
   await announce(await forecast(jobs.flatMap(({ workload }) => workload ?? [])), workFolder, events);
   const createdAt = new Date().toISOString();
   const prepared = [];
-  for (const job of jobs) prepared.push({ job, ...(await job.prepare(shared)) });
+  for (const job of jobs) prepared.push({ job, ...(await job.prepare(shared, job.scenarios)) });
   const machine = await describeMachine(workFolder, helper instanceof Unmeasurable ? null : helper.pageBytes);
 
   const logs: FixtureLog[] = [];
@@ -97,8 +101,9 @@ async function runJobs(jobs: readonly PlannedJob[], shared: RunContext, options:
 
 /** Builds, proves and measures what the plan names. Failures of single variants are part of the result. */
 export async function runPlan(typed: Plan, options: RunOptions): Promise<Result> {
-  const plan = { ...typed, suites: [...new Set(typed.suites.map((name) => resolveSuite(name).name))] };
-  const jobs = planJobs(plan);
+  const config = await loadConfig(typed.config);
+  const plan = { ...typed, suites: [...new Set(typed.suites.map((name) => resolveSuite(name, config).name))] };
+  const jobs = planJobs(plan, config);
   const metrics = [...new Set(jobs.flatMap((job) => job.metrics))];
   return withWorkFolder(options.workDir, async (workFolder) => {
     const context = await openContext(plan, metrics, workFolder, options.events);

@@ -1,5 +1,5 @@
 import type { Scenario } from "../../generators/fixture.js";
-import type { Command } from "../engines/subject.js";
+import { type Command, withEnvironment } from "../engines/subject.js";
 import { checkOutcome } from "../measure/expectation.js";
 import type { Trial } from "../measure/probe.js";
 import type { Launch } from "../native/launch.js";
@@ -21,11 +21,13 @@ export async function proveTrial(
 ): Promise<Trial> {
   const { subject, folder } = contestant;
   const expected = await contestant.expectation(scenario);
-  const launch = (command: Command) => launchScenario(context, command, scenario, folder);
+  const launch = (command: Command) =>
+    launchScenario(context, withEnvironment(command, contestant.environment ?? {}), scenario, folder);
   // Output that nobody compares is kept only for an error message. A changed command is one that reports something.
   const keptBytes = ({ environment }: Command) =>
     expected.stdout === null && environment === subject.command.environment ? EXCERPT_BYTES : undefined;
   const run: Trial["run"] = async (command, start) => {
+    await subject.reset?.();
     const outcome = await start({ ...launch(command), keptBytes: keptBytes(command) });
     checkOutcome(outcome, expected);
     return outcome;
@@ -34,5 +36,13 @@ export async function proveTrial(
   if (leftChildren) warn("it leaves processes behind. They are ended when it exits, and their cost is not counted.");
   const proof = await subject.proveCache((command) => context.start(launch(command)));
   const noPages = await contestant.noPages?.(scenario);
-  return { subject, proof, noPages, pages: {}, run, evictable: () => contestant.evictable(scenario) };
+  return {
+    subject,
+    proof,
+    noPages,
+    graph: contestant.graph,
+    pages: {},
+    run,
+    evictable: () => contestant.evictable(scenario),
+  };
 }

@@ -21,7 +21,7 @@ function variantLines(result: Result, { fixture, variants }: FixtureView): strin
   });
 }
 
-function machineLine(machine: Machine): string {
+export function machineLine(machine: Machine): string {
   const facts = [
     machine.processor,
     `${machine.cores} ${machine.virtual ? "virtual " : ""}${machine.cores === 1 ? "core" : "cores"}`,

@@ -1,10 +1,9 @@
 import { expect, test } from "vitest";
 import { METRICS } from "../../harness/results/metrics.js";
-import { planJobs } from "../../harness/run/plan-jobs.js";
 import { SUITES } from "../../harness/suites/index.js";
 import { benchRun, rowOf } from "../support/cli.js";
 import { needs } from "../support/needs.js";
-import { planWith } from "../support/plans.js";
+import { jobsFor } from "../support/plans.js";
 
 test("smoke gives every metric that Bun can", async (context) => {
   needs(context, "valgrind");
@@ -19,12 +18,12 @@ test("smoke gives every metric that Bun can", async (context) => {
 });
 
 test.each(SUITES)("$name names only what exists", ({ name, parts }) => {
-  const jobs = planJobs(planWith({ suites: [name] }));
+  const jobs = jobsFor({ suites: [name] });
   expect(jobs.map((job) => job.name).sort()).toEqual(parts.flatMap(({ fixtures }) => fixtures).sort());
 });
 
 test("flags replace what a suite says, and a fixture in two suites is measured once", () => {
-  const jobs = planJobs(planWith({ suites: ["smoke", "bytecode-records"], rounds: 2 }));
+  const jobs = jobsFor({ suites: ["smoke", "bytecode-records"], rounds: 2 });
   const hello = rowOf(jobs, { name: "hello" });
   expect(hello.metrics.map(({ name }) => name)).toEqual(expect.arrayContaining(["instructions", "rss.peak"]));
   expect(hello.workload.variants).toHaveLength(3);

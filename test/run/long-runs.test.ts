@@ -8,9 +8,8 @@ import { trimArtifacts } from "../../harness/cache/limit.js";
 import { UsageError } from "../../harness/errors.js";
 import { SILENT } from "../../harness/events.js";
 import { announce, forecast } from "../../harness/run/forecast.js";
-import { planJobs } from "../../harness/run/plan-jobs.js";
 import { scratch } from "../support/bun.js";
-import { planWith } from "../support/plans.js";
+import { jobsFor } from "../support/plans.js";
 import { useEmptyCache } from "../support/registry.js";
 
 test("the least recently used artifact goes first", async () => {
@@ -27,7 +26,7 @@ test("the least recently used artifact goes first", async () => {
 
 test("a long run is announced, and refused if the disk is too small", async () => {
   useEmptyCache();
-  const ahead = await forecast(planJobs(planWith({ suites: ["bytecode-order"] })).map(({ workload }) => workload));
+  const ahead = await forecast(jobsFor({ suites: ["bytecode-order"] }).map(({ workload }) => workload));
   const notices = [];
   const events = { ...SILENT, notice: (text) => notices.push(text) };
   await expect(announce({ ...ahead, workBytes: 1e18 }, scratch(), events)).rejects.toThrow(UsageError);

@@ -1,4 +1,5 @@
 import { resultSchema } from "../../harness/results/schema.js";
+import { planJobs } from "../../harness/run/plan-jobs.js";
 
 export const planWith = (fields) =>
   resultSchema.shape.plan.parse({
@@ -12,3 +13,5 @@ export const planWith = (fields) =>
     pageMethod: null,
     ...fields,
   });
+
+export const jobsFor = (fields) => planJobs(planWith(fields), { folder: "." });

@@ -1,0 +1,66 @@
+import type { Fixture } from "../../generators/fixture.js";
+import type { Config } from "../config/load.js";
+import { type Metric, selectMetrics } from "../results/metrics.js";
+import type { Plan } from "../results/schema.js";
+import { SWEEP_METRICS } from "../results/sweep.js";
+import type { SuitePart } from "../suites/suite.js";
+import { entryProgram, resolveFixture, resolveSuite } from "./catalogue.js";
+import { DEFAULTS } from "./defaults.js";
+import type { UserProgram } from "./program-job.js";
+
+/** All that a run's suites and flags ask of one fixture. */
+export interface Request extends Omit<SuitePart, "fixtures" | "metrics"> {
+  fixture: Fixture | UserProgram;
+  metrics: readonly Metric[];
+}
+
+/** A fixture that is asked for twice is measured once, in a way that serves both. */
+function merge(one: Request, other: Request): Request {
+  const wantsAll = one.scenarios.length === 0 || other.scenarios.length === 0;
+  return {
+    fixture: one.fixture,
+    variants: [...one.variants, ...other.variants.filter((variant) => !one.variants.includes(variant))],
+    scenarios: wantsAll ? [] : [...new Set([...one.scenarios, ...other.scenarios])],
+    metrics: selectMetrics([...one.metrics, ...other.metrics].map(({ name }) => name)),
+    rounds: one.rounds && other.rounds && Math.max(one.rounds, other.rounds),
+  };
+}
+
+const firstGiven = (...lists: (readonly string[])[]): readonly string[] => lists.find((list) => list.length > 0) ?? [];
+
+/** Flags replace what a suite says. */
+function requestOf(fixture: Request["fixture"], part: Omit<SuitePart, "fixtures">, plan: Plan): Request {
+  const metrics = firstGiven(plan.metrics, part.metrics);
+  return {
+    fixture,
+    variants: plan.sweep
+      ? firstGiven(plan.variants, [DEFAULTS.sweepEngine])
+      : firstGiven(plan.variants, part.variants, DEFAULTS.variants),
+    scenarios: plan.scenarios.length > 0 ? [] : part.scenarios,
+    metrics: selectMetrics(
+      plan.sweep ? [...firstGiven(metrics, ["size", "cache", "build"]), ...SWEEP_METRICS] : metrics,
+    ),
+    rounds: plan.rounds ?? part.rounds,
+  };
+}
+
+export function requestsOf(plan: Plan, config: Config): Request[] {
+  const requests = new Map<string, Request>();
+  const add = (request: Request) => {
+    const earlier = requests.get(request.fixture.name);
+    requests.set(request.fixture.name, earlier ? merge(earlier, request) : request);
+  };
+  const namesNothing = [plan.suites, plan.fixtures, plan.entries, plan.commands].every((list) => list.length === 0);
+  const loose = { variants: [], scenarios: [], metrics: [] };
+  const fixtures = namesNothing ? Object.keys(config.programs ?? {}) : plan.fixtures;
+  for (const entry of plan.entries) add(requestOf(entryProgram(entry), loose, plan));
+  for (const part of [...plan.suites.flatMap((name) => resolveSuite(name, config).parts), { ...loose, fixtures }]) {
+    for (const name of part.fixtures) add(requestOf(resolveFixture(name, config), part, plan));
+  }
+  const hello = requests.get("hello");
+  if (hello && plan.fixtures.includes("hello")) {
+    // As a yardstick it has to be built in every way that the suites build their fixtures.
+    for (const other of [...requests.values()]) add({ ...other, fixture: hello.fixture, scenarios: [] });
+  }
+  return [...requests.values()];
+}

@@ -1,0 +1,10 @@
+// Rewrites the published JSON Schema of the config file from its definition.
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { configJsonSchema } from "../harness/config/schema.js";
+import { PACKAGE_ROOT } from "../harness/package.js";
+
+await writeFile(
+  join(PACKAGE_ROOT, "harness/config/bench.schema.json"),
+  `${JSON.stringify(configJsonSchema(), null, 2)}\n`,
+);
