@@ -1,4 +1,5 @@
 import { bunEngine } from "./bun/index.js";
 import type { Engine } from "./engine.js";
+import { nodeEngine } from "./node/index.js";
 
-export const ENGINES: readonly Engine[] = [bunEngine];
+export const ENGINES: readonly Engine[] = [bunEngine, nodeEngine];

@@ -1,0 +1,33 @@
+import { join } from "node:path";
+import type { Engine } from "../engine.js";
+import { isCondaNodeCached } from "./conda.js";
+import { looseRecipe } from "./loose.js";
+import { condaVersion, obtainNode } from "./obtain.js";
+
+export const nodeEngine: Engine = {
+  name: "node",
+  versions: "nothing for the running Node, a version on conda-forge (needs micromamba), or ./path",
+  options: [],
+  sweep: [],
+  async forecast(wanted) {
+    const version = wanted === null ? undefined : condaVersion(wanted);
+    return {
+      needsDownload: version !== undefined && !(await isCondaNodeCached(version)),
+      runtimeBytes: 170e6,
+      bytesPerSourceByte: 4,
+    };
+  },
+  async obtain(wanted, events) {
+    const node = await obtainNode(wanted, events);
+    const { executable, version, sha256, libnodeSha256, identity } = node;
+    // Where there is a libnode, the executable is a small launcher whose hash says little.
+    const revision = libnodeSha256 ? `${version}+libnode.${libnodeSha256}` : version;
+    return {
+      record: { name: "node", version, revision, sha256 },
+      identity,
+      executable,
+      sourceCommand: (program) => ({ executable, args: [join(program.root, program.entry)], environment: {} }),
+      recipe: async (program, spec) => looseRecipe(node, program, spec),
+    };
+  },
+};
