@@ -1,0 +1,10 @@
+import type { Command } from "../subject.js";
+import { QUIET_DENO } from "./obtain.js";
+
+/** Every permission, as on the other engines; nothing is downloaded, and nothing is written beside the program. */
+const RUN = ["run", "--allow-all", "--cached-only", "--no-remote", "--no-lock", "--node-modules-dir=manual"];
+
+/** `denoDir` is where Deno keeps all its caches. */
+export function denoRun(executable: string, flags: readonly string[], script: string, denoDir: string): Command {
+  return { executable, args: [...RUN, ...flags, script], environment: { ...QUIET_DENO, DENO_DIR: denoDir } };
+}
