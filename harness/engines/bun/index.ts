@@ -1,42 +1,15 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
-import { withFileSource } from "../../file-source.js";
-import { readLayout } from "../../formats/layout.js";
-import type { BuildSpec, Engine, Program, Recipe } from "../engine.js";
-import { cachedBunVersions, type ObtainedBun, obtainBun } from "./obtain.js";
-import { BUN_OPTIONS, buildFlags, runtimeSwitches } from "./options.js";
-import { bunSubject } from "./subject.js";
-
-/** Fixed, because the name is embedded in the executable. */
-const OUTPUT_NAME = "app";
-
-async function recipe(bun: ObtainedBun, program: Program, { options, flags }: BuildSpec): Promise<Recipe> {
-  const environment = await runtimeSwitches(bun, options);
-  const args = ["build", ...buildFlags(program, options), ...flags, `./${program.entry}`];
-  return {
-    key: args,
-    usesCache: !options.has("no-bytecode"),
-    build: ({ outputFolder, step }) =>
-      step(
-        {
-          executable: bun.executable,
-          args: [...args, `--outfile=${join(outputFolder, OUTPUT_NAME)}`],
-          environment: {},
-        },
-        ["bun", ...args, `--outfile=${OUTPUT_NAME}`],
-      ),
-    async open(folder) {
-      const executable = join(folder, OUTPUT_NAME);
-      return bunSubject({ executable, args: [], environment }, withFileSource(executable, readLayout));
-    },
-  };
-}
+import type { Engine } from "../engine.js";
+import { cachedBunVersions, obtainBun } from "./obtain.js";
+import { BUN_OPTIONS, BUN_SWEEP } from "./options.js";
+import { bunRecipe } from "./recipe.js";
 
 export const bunEngine: Engine = {
   name: "bun",
   versions: "a release, canary, range or dist-tag on npm, or ./path to a local build",
   options: BUN_OPTIONS,
-  sweep: ["no-bytecode", "minify"],
+  sweep: BUN_SWEEP,
   forecast: async (version) => ({
     needsDownload: !version?.includes("/") && !(await cachedBunVersions()).includes(version ?? ""),
     // Runtimes range from 80 to 160 MB, and the old layout's bytecode is about seven times its source.
@@ -56,7 +29,7 @@ export const bunEngine: Engine = {
         args: ["--no-install", join(program.root, program.entry)],
         environment: { BUN_RUNTIME_TRANSPILER_CACHE_PATH: "0" },
       }),
-      recipe: (program, spec) => recipe(bun, program, spec),
+      recipe: (program, spec) => bunRecipe(bun, program, spec),
     };
   },
 };

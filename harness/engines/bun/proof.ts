@@ -4,6 +4,7 @@ import type { BunPayload } from "../../formats/bun/payload.js";
 import { Unmeasurable } from "../../native/launch.js";
 import { type CacheProof, type Command, type RunScenario, withEnvironment } from "../subject.js";
 import { type CacheLog, LOG_DECODES, LOG_HITS, LOG_MODULES, readCacheLog } from "./cache-log.js";
+import { likelyCause } from "./rejection-cause.js";
 
 const NAMES_SHOWN = 3;
 
@@ -44,6 +45,12 @@ function whyNoDecodeTime(cached: readonly BunModule[], log: CacheLog, rejected: 
 }
 
 export async function proveBunCache(command: Command, bun: BunPayload, run: RunScenario): Promise<CacheProof> {
+  if (bun.aot) {
+    const nothingToDecode = new Unmeasurable(
+      "an ahead-of-time image is run as it is, with no bytecode cache to decode",
+    );
+    return { hits: nothingToDecode, decodeTimer: nothingToDecode };
+  }
   const logOf = async (switches: Command["environment"]) =>
     readCacheLog((await run(withEnvironment(command, switches))).stderr.toString());
   const detailed = await logOf({ ...LOG_HITS, ...LOG_DECODES, ...LOG_MODULES });
@@ -56,9 +63,13 @@ export async function proveBunCache(command: Command, bun: BunPayload, run: RunS
   const cached = bun.modules.filter(({ bytecode }) => bytecode);
   const rejected = cached.length > 0 ? findRejection(cached, log) : undefined;
   const noDecodeTime = whyNoDecodeTime(cached, log, rejected !== undefined);
+  const suspects = cached.filter(({ name }) => !log.decoded.has(name));
   return {
     hits: log.hits,
-    rejection: rejected && `${rejected} and compiled the source instead, so the figures are not those of the cache.`,
+    rejection:
+      rejected &&
+      `${rejected} and compiled the source instead, so the figures are not those of the cache. ` +
+        likelyCause(command.executable, suspects),
     decodeTimer: noDecodeTime ? new Unmeasurable(noDecodeTime) : decodeTimer(command, log),
   };
 }

@@ -1,0 +1,52 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { hashFile } from "../../cache/hash.js";
+import { RunFailure } from "../../measure/expectation.js";
+import type { BuildJob, Program } from "../engine.js";
+import type { Mode } from "./options.js";
+
+/** All that decides what the scenarios record. */
+export function orderKey({ scenarios, kind }: Program): Promise<unknown[]> {
+  return Promise.all(
+    scenarios.map(async ({ args, input, folder, environment, ready }) => ({
+      args,
+      input: input && "file" in input ? await hashFile(input.file) : (input ?? null),
+      folder: folder ?? (kind === "user" ? process.cwd() : null),
+      environment: environment ?? null,
+      ready: ready ? String(ready) : null,
+    })),
+  );
+}
+
+/** Runs `recorder` once in each scenario, and gives the names of the order files that it left in the scratch folder. */
+export async function recordOrder(
+  job: BuildJob,
+  program: Program,
+  code: Mode["code"],
+  recorder: { path: string; shown: string },
+): Promise<string[]> {
+  const variable = code === "image" ? "BUN_AOT_ORDER_OUT" : "BUN_BYTECODE_ORDER_OUT";
+  const names: string[] = [];
+  for (const scenario of program.scenarios) {
+    // Numbered, because Bun splits the list at commas, which a scenario's name may hold.
+    const name = `scenario-${names.length + 1}.order`;
+    const path = join(job.scratchFolder, name);
+    await job.runScenario({ executable: recorder.path, args: [], environment: { [variable]: path } }, scenario);
+    if (!existsSync(path)) {
+      const cause = scenario.ready
+        ? "Bun writes it when the program exits, and a server is killed once it is ready. " +
+          "Use order with scenarios in which the program ends by itself"
+        : "the program ended without Bun writing it";
+      throw new RunFailure("build-failed", `The scenario ${scenario.name} recorded no order: ${cause}.`);
+    }
+    // Only steps enter the list of build commands, and a step cannot be given a scenario's input and folder.
+    await job.step({ executable: "/usr/bin/env", args: ["true"], environment: {} }, [
+      "env",
+      `${variable}=${name}`,
+      recorder.shown,
+      ...scenario.args,
+    ]);
+    names.push(name);
+  }
+  return names;
+}

@@ -1,0 +1,61 @@
+import { join } from "node:path";
+import { withFileSource } from "../../file-source.js";
+import { readLayout } from "../../formats/layout.js";
+import { RunFailure } from "../../measure/expectation.js";
+import type { BuildJob, BuildSpec, Program, Recipe } from "../engine.js";
+import { examineEffects } from "./effects.js";
+import { ERASED_FOLDER, erasedLoaders, eraseTypes } from "./erase-types.js";
+import type { ObtainedBun } from "./obtain.js";
+import { chooseMode, orderFlag, runtimeSwitches } from "./options.js";
+import { orderKey, recordOrder } from "./order.js";
+import { bunSubject } from "./subject.js";
+
+/** Fixed, because the name is embedded in the executable. */
+const OUTPUT_NAME = "app";
+
+export async function bunRecipe(bun: ObtainedBun, program: Program, spec: BuildSpec): Promise<Recipe> {
+  const mode = chooseMode(bun, program, spec);
+  const environment = await runtimeSwitches(bun, spec.options);
+  const [isErased, isOrdered] = [spec.options.has("erase-types"), spec.options.has("order")];
+  const args = ["build", ...mode.flags, ...(isErased ? erasedLoaders(program) : []), `./${program.entry}`];
+
+  function compile(job: BuildJob, into: string, extra: readonly string[], orderFiles: readonly string[] = []) {
+    const words = (inScratch: (name: string) => string, orderPath: (name: string) => string, output: string) => [
+      ...args,
+      ...(isErased ? [`--cwd=${inScratch(ERASED_FOLDER)}`] : []),
+      ...extra,
+      ...orderFiles.map((name) => `${orderFlag(mode.code)}=${orderPath(name)}`),
+      `--outfile=${output}`,
+    ];
+    const real = (name: string) => join(job.scratchFolder, name);
+    // Whoever repeats the commands works in the program's root, which is one folder up from the erased copy.
+    const inRoot = (name: string) => (isErased ? `../${name}` : name);
+    return job.step({ executable: bun.executable, args: words(real, real, join(into, OUTPUT_NAME)), environment: {} }, [
+      "bun",
+      ...words((name) => name, inRoot, inRoot(OUTPUT_NAME)),
+    ]);
+  }
+
+  return {
+    key: { args, isErased, order: isOrdered ? await orderKey(program) : null },
+    usesCache: mode.code !== "source",
+    slowBecause: mode.code === "image" ? "it compiles every function to machine code" : undefined,
+    async build(job) {
+      if (isErased) await eraseTypes(job, bun.executable, program);
+      if (!isOrdered) return compile(job, job.outputFolder, []);
+      await compile(job, job.scratchFolder, mode.code === "image" ? ["--aot-record-order"] : []);
+      const recorder = { path: join(job.scratchFolder, OUTPUT_NAME), shown: `./${OUTPUT_NAME}` };
+      await compile(job, job.outputFolder, [], await recordOrder(job, program, mode.code, recorder));
+    },
+    async open(folder, rehearsal) {
+      const executable = join(folder, OUTPUT_NAME);
+      const layout = withFileSource(executable, readLayout);
+      const subject = bunSubject({ executable, args: [], environment }, layout);
+      const { missing, unproven } = examineEffects(subject, layout, mode, program);
+      if (missing === undefined) return { ...subject, warnings: [...subject.warnings, ...unproven] };
+      // What Bun could not compile often cannot start either, and then the program's own error says more.
+      if (program.scenarios[0]) await rehearsal.runScenario(subject.command, program.scenarios[0]);
+      throw new RunFailure("build-failed", `The build exited with code 0, but ${missing}.`);
+    },
+  };
+}
