@@ -5,6 +5,7 @@ import type { Helper } from "../native/helper.js";
 import { type Launch, type Outcome, Unmeasurable } from "../native/launch.js";
 import type { PageMethod } from "../native/touched.js";
 import type { PagesSeen } from "./page-records.js";
+import type { ModuleTimes } from "./phases/driver/protocol.js";
 
 /** A program's unbundled modules, with the engine that is to load them. */
 export interface ModuleGraph {
@@ -24,6 +25,8 @@ export interface Trial {
   graph?: ModuleGraph;
   /** Probes leave the pages of their first round here. */
   pages: PagesSeen;
+  /** The probe of module phases leaves each round's timings here. */
+  moduleRounds?: ModuleTimes[][];
   /** Starts `command` through `start`, and throws `RunFailure` unless it does what the scenario expects. */
   run<Run extends Outcome>(command: Command, start: (launch: Launch) => Promise<Run>): Promise<Run>;
 }
@@ -31,6 +34,8 @@ export interface Trial {
 /** A probe that this machine can run. Throwing `Unmeasurable` makes all its metrics unavailable for that trial. */
 export interface Sampler {
   method?: string;
+  /** In place of `method`, where it depends on the variant. */
+  methodOf?(trial: Trial): string | undefined;
   /** For metrics that hardly vary, in place of the stop rule. */
   fixedRounds?: number;
   /** Steps to take before the rounds. Every trial takes a step before any takes the next. */

@@ -8,6 +8,8 @@ import { nextStop } from "../statistics/stop-rule.js";
 import { RunFailure } from "./expectation.js";
 
 export interface Runner {
+  /** How it obtains its figures, where there is more than one way. */
+  method?: string;
   preparations?: readonly (() => Promise<unknown>)[];
   sample(): Promise<Readings>;
 }
@@ -17,6 +19,7 @@ export interface Track {
   /** By metric. One round without a reading spoils the metric, as the rest would be a biased choice. */
   samples: Map<string, number[] | Unmeasurable>;
   positions: number[];
+  method?: string;
   /** It ran no further after this. */
   failure?: RunFailure;
 }
@@ -57,6 +60,8 @@ function record(track: Track, readings: Readings, position: number): void {
 function isUndecided([reference, ...variants]: readonly Track[], { deciding, alpha }: SeriesPlan): boolean {
   return deciding.some((metric) =>
     variants.some((variant) => {
+      // No count of rounds gives a verdict between methods.
+      if (variant.method !== reference?.method) return false;
       const [before, after] = [reference?.samples.get(metric.name), variant.samples.get(metric.name)];
       if (reference?.failure || variant.failure || !Array.isArray(before) || !Array.isArray(after)) return false;
       const { verdict, low } = judge(metric, before, after, alpha);
@@ -73,8 +78,13 @@ export async function runSeries<Participant extends { isControl: boolean }>(
   events: Events,
 ): Promise<Map<Participant, Track>> {
   const lanes = participants.map((participant) => {
-    const track: Track = { samples: new Map(plan.metrics.map(({ name }) => [name, []])), positions: [] };
-    return { participant, runner: runnerOf(participant), track };
+    const runner = runnerOf(participant);
+    const track: Track = {
+      samples: new Map(plan.metrics.map(({ name }) => [name, []])),
+      positions: [],
+      method: runner.method,
+    };
+    return { participant, runner, track };
   });
   const compared = lanes.filter(({ participant }) => !participant.isControl).map(({ track }) => track);
   for (let step = 0; lanes.some(({ runner }) => runner.preparations?.[step]); step++) {

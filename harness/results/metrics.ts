@@ -47,11 +47,16 @@ export const PARTS = {
 export type Part = keyof typeof PARTS;
 export const PART_NAMES = Object.keys(PARTS) as Part[];
 
+export const PHASES = ["compile", "link", "evaluate"] as const;
+/** The `method` of a `phase.*` measurement. */
+export const PHASE_ROUTES = { vm: "node:vm", functionLog: "V8's function log" } as const;
+
 const size = { unit: "bytes", group: "size", ...exact } as const;
 const count = { unit: "count", group: "size", hasDirection: false, ...exact } as const;
 const pages = { unit: "bytes", group: "pages" } as const;
 const memory = { unit: "bytes", group: "memory", ...sampled(64 * PAGE) } as const;
 const time = { unit: "s", group: "time", ...sampled(50e-6) } as const;
+const moduleTime = { ...time, ...sampled(10e-6), onRequest: true } as const;
 
 export const METRICS: readonly Metric[] = [
   ...PART_NAMES.map((part) => metric(`size.${part}`, `Bytes of ${PARTS[part]}`, size)),
@@ -89,6 +94,10 @@ export const METRICS: readonly Metric[] = [
     ...sampled(10e-6),
   }),
   metric("decode.depth", "Decoding nested functions, by the fixture's own clock", { ...time, ...sampled(10e-6) }),
+  metric("decode.in-process", "Decoding the V8 cache of every module loaded, in a loop within one Node", moduleTime),
+  metric("phase.compile", "Compiling the unbundled modules, or decoding their cache", moduleTime),
+  metric("phase.link", "Binding the imports of the unbundled modules", moduleTime),
+  metric("phase.evaluate", "Running the top-level code of the unbundled modules", moduleTime),
   metric("instructions", "User-space instructions", { ...time, unit: "count", ...near(0.001), onRequest: true }),
   metric("build.wall", "Time to build the artifact", time),
   metric("build.rss", "Peak resident set size of the build", memory),
@@ -110,5 +119,10 @@ export function selectMetrics(typed: readonly string[]): Metric[] {
   const unknown = typed.find((name) => !valid.has(name.toLowerCase()));
   if (unknown !== undefined) throw unknownName("metric", unknown, [...valid], "`bench list` shows them all.");
   const wanted = new Set(typed.map((name) => name.toLowerCase()));
-  return METRICS.filter(({ name }) => wanted.has(name) || wanted.has(familyOf(name)));
+  // A first part brings in what is on request only if it stands for nothing else.
+  const withDefaults = new Set(selectMetrics([]).map(({ name }) => familyOf(name)));
+  return METRICS.filter(({ name, onRequest }) => {
+    const family = familyOf(name);
+    return wanted.has(name) || (wanted.has(family) && !(onRequest && withDefaults.has(family)));
+  });
 }

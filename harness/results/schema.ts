@@ -97,6 +97,16 @@ const artifact = z.object({
 
 const pageRecord = cell.pick({ fixture: true, variant: true }).extend({ scenario: z.string(), ...pageFields });
 
+/** One of a variant's slowest modules: medians in seconds, or null where its route gives none for this module. */
+const moduleRecord = cell.pick({ fixture: true, variant: true }).extend({
+  scenario: z.string(),
+  /** Relative to the program's root. */
+  name: z.string(),
+  compile: z.number(),
+  link: z.number().nullable(),
+  evaluate: z.number().nullable(),
+});
+
 /** Null means unknown. */
 const machine = z.object({
   system: z.string(),
@@ -155,6 +165,7 @@ export const resultSchema = z.object({
   comparisons: z.array(comparison),
   controls: z.array(control),
   pages: z.array(pageRecord).default([]),
+  modules: z.array(moduleRecord).default([]),
 });
 
 export type Result = z.infer<typeof resultSchema>;
@@ -170,5 +181,6 @@ export type EngineRecord = z.infer<typeof engine>;
 export type FixtureRecord = z.infer<typeof fixture>;
 export type ArtifactRecord = z.infer<typeof artifact>;
 export type PageRecord = z.infer<typeof pageRecord>;
+export type ModuleRecord = z.infer<typeof moduleRecord>;
 export type Machine = z.infer<typeof machine>;
 export type Plan = z.infer<typeof plan>;

@@ -4,7 +4,7 @@ import type { RunFailure } from "../measure/expectation.js";
 import { Unmeasurable } from "../native/launch.js";
 import { Ledger, measured, unavailable } from "../results/ledger.js";
 import type { Metric } from "../results/metrics.js";
-import type { ArtifactRecord, Failure, Figures, FixtureRecord, PageRecord } from "../results/schema.js";
+import type { ArtifactRecord, Failure, Figures, FixtureRecord, ModuleRecord, PageRecord } from "../results/schema.js";
 import type { RunContext } from "./context.js";
 import type { Job } from "./job.js";
 import { abbreviateFolder, shortenHome } from "./labels.js";
@@ -22,6 +22,7 @@ export class FixtureLog {
   readonly ledger: Ledger;
   readonly artifacts: ArtifactRecord[] = [];
   readonly pages: PageRecord[] = [];
+  readonly modules: ModuleRecord[] = [];
   readonly failures: Failure[] = [];
   readonly warnings = new Set<string>();
 

@@ -14,7 +14,6 @@ export interface Heat {
   title: string;
   scenario: string | null;
   metrics: readonly Metric[];
-  method?: string;
   fixedRounds?: number;
   runner(starter: Starter): Runner;
 }
@@ -28,13 +27,13 @@ function probeHeat({ probe, metrics, sampler: onThisMachine }: Instrument, scena
     title: `${scenario.name}, ${probe.name}`,
     scenario: scenario.name,
     metrics,
-    method: sampler instanceof Unmeasurable ? undefined : sampler.method,
     fixedRounds: sampler instanceof Unmeasurable ? undefined : sampler.fixedRounds,
     runner({ trials }) {
       const trial = trials.get(scenario);
       if (sampler instanceof Unmeasurable) return refusing(sampler);
       if (!trial) throw new Error(`${scenario.name} was not proven`);
       return {
+        method: sampler.methodOf?.(trial) ?? sampler.method,
         preparations: sampler.preparations?.map((step) => () => step(trial)),
         sample: () => sampler.sample(trial),
       };
@@ -63,8 +62,8 @@ export function planHeats(scenarios: readonly Scenario[], context: RunContext): 
 
 function entryOf(heat: Heat, metric: Metric, tracks: Map<Starter, Track>, alpha: number, log: FixtureLog): Entry {
   const entry: Entry = { scenario: heat.scenario, metric, figures: new Map(), alpha };
-  for (const [{ label, isControl }, { samples, positions }] of tracks) {
-    const figures = log.figures(metric, samples.get(metric.name) ?? [], { positions, method: heat.method });
+  for (const [{ label, isControl }, { samples, positions, method }] of tracks) {
+    const figures = log.figures(metric, samples.get(metric.name) ?? [], { positions, method });
     if (isControl) entry.control = figures;
     else entry.figures.set(label, figures);
   }

@@ -4,6 +4,7 @@ import { loadConfig } from "../config/load.js";
 import { UsageError } from "../errors.js";
 import type { Events } from "../events.js";
 import { currentLoad, describeMachine } from "../measure/machine.js";
+import { withoutVerdictsAcrossRoutes } from "../measure/phases/verdicts.js";
 import { Unmeasurable } from "../native/launch.js";
 import { HARNESS } from "../package.js";
 import { loadWarnings, memoryWarnings } from "../results/doubts.js";
@@ -17,6 +18,7 @@ import { shortenHome } from "./labels.js";
 import { lineUp } from "./line-up.js";
 import { type PlannedJob, planJobs } from "./plan-jobs.js";
 import { readOnce } from "./read-once.js";
+import { recordModules } from "./record-modules.js";
 import { recordPages } from "./record-pages.js";
 import { planHeats, runHeats } from "./rounds.js";
 import { newFolder, withWorkFolder } from "./work-folder.js";
@@ -36,7 +38,7 @@ function refuseIfNothingCanBeMeasured(context: RunContext): void {
 
 function assemble(context: RunContext, createdAt: string, machine: Machine, logs: readonly FixtureLog[]): Result {
   const { plan } = context;
-  const rows = joinRows(logs.map((log) => log.ledger.rows()));
+  const rows = withoutVerdictsAcrossRoutes(joinRows(logs.map((log) => log.ledger.rows())));
   return {
     format: RESULT_FORMAT,
     harness: HARNESS,
@@ -62,6 +64,7 @@ function assemble(context: RunContext, createdAt: string, machine: Machine, logs
     ],
     ...rows,
     pages: logs.flatMap((log) => log.pages),
+    modules: logs.flatMap((log) => log.modules),
   };
 }
 
@@ -93,6 +96,7 @@ async function runJobs(jobs: readonly PlannedJob[], shared: RunContext, options:
     if (load !== null) machine.load = Math.max(machine.load ?? 0, load);
     await runHeats(heats, starters, { log, context, save });
     recordPages(starters, log, context);
+    recordModules(starters, log);
     await save();
     await rm(folder, { recursive: true });
   }

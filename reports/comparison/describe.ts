@@ -1,6 +1,7 @@
 import type { FixtureRecord, Result } from "../../harness/results/schema.js";
 import type { Block } from "../blocks.js";
 import { type Layout, viewFixture } from "./fixture-view.js";
+import { moduleBlocks } from "./modules.js";
 import { overHelloBlocks } from "./over-hello.js";
 import { fixtureSetup } from "./setup.js";
 import { fixtureTables } from "./tables.js";
@@ -8,5 +9,10 @@ import { fixtureTables } from "./tables.js";
 /** Every figure of one fixture, ready for any renderer. */
 export function describeFixture(result: Result, fixture: FixtureRecord, layout: Layout): Block[] {
   const view = viewFixture(result, fixture, layout);
-  return [...fixtureSetup(result, view), ...fixtureTables(view), ...overHelloBlocks(result, view)];
+  return [
+    ...fixtureSetup(result, view),
+    ...fixtureTables(view),
+    ...moduleBlocks(result, view),
+    ...overHelloBlocks(result, view),
+  ];
 }

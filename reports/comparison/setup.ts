@@ -64,7 +64,8 @@ function roundsLine(measured: Measurement[]): string | false {
 }
 
 function methodsLine(measured: Measurement[]): string | false {
-  const rows = measured.filter(({ method }) => method);
+  // The routes of module phases differ by variant, and have notes of their own.
+  const rows = measured.filter(({ method, metric }) => method && !metric.startsWith("phase."));
   return rows.length > 0 && `Counted by: ${summarise(rows, ({ method = "" }) => METHOD_NAMES.get(method) ?? method)}`;
 }
 

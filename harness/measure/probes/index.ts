@@ -4,6 +4,7 @@ import { coldProbe } from "./cold.js";
 import { decodeProbe } from "./decode.js";
 import { instructionsProbe } from "./instructions.js";
 import { memoryProbe } from "./memory.js";
+import { inProcessProbe, phasesProbe } from "./phases.js";
 import { touchedProbe } from "./touched.js";
 import { warmProbe } from "./warm.js";
 
@@ -14,6 +15,8 @@ export const PROBES: readonly Probe[] = [
   memoryProbe,
   decodeProbe,
   clockProbe,
+  inProcessProbe,
+  phasesProbe,
   coldProbe,
   warmProbe,
 ];

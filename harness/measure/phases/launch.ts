@@ -1,0 +1,97 @@
+import { mkdir, mkdtemp, readFile, realpath, rm } from "node:fs/promises";
+import { join } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import type { Command } from "../../engines/subject.js";
+import { type Launch, Unmeasurable } from "../../native/launch.js";
+import { PACKAGE_ROOT } from "../../package.js";
+import { RunFailure } from "../expectation.js";
+import type { ModuleGraph, Trial, Workbench } from "../probe.js";
+import { type DriverJob, type DriverReport, JOB_VARIABLE, type ModuleTimes } from "./driver/protocol.js";
+
+/** Through dist/, so that it is the compiled script even where this file runs as TypeScript. */
+export const driverScript = (name: string): string =>
+  join(PACKAGE_ROOT, "dist/harness/measure/phases/driver", `${name}.js`);
+
+/** With these, Deno neither downloads nor writes beside the program. */
+export const DENO_RUN = ["run", "-A", "--no-remote", "--no-lock", "--cached-only", "--node-modules-dir=manual"];
+
+const FLAGS_FOR_VM: Record<string, readonly string[]> = {
+  node: ["--experimental-vm-modules", "--experimental-import-meta-resolve", "--no-warnings"],
+  deno: [...DENO_RUN, "--no-code-cache"],
+  bun: ["--no-install"],
+};
+
+export function graphOf({ graph }: Trial): ModuleGraph {
+  if (!graph) throw new Unmeasurable("a command has no module graph that the harness could load");
+  return graph;
+}
+
+/** Runs one trial's unbundled modules in fresh processes, with a folder of its own. */
+export class GraphRunner {
+  /** How the last process was started. */
+  launch?: Launch;
+  readonly reportFile: string;
+
+  private constructor(
+    private readonly trial: Trial,
+    private readonly workbench: Workbench,
+    readonly folder: string,
+    readonly entry: string,
+  ) {
+    this.reportFile = join(folder, "report.json");
+  }
+
+  static async open(trial: Trial, workbench: Workbench): Promise<GraphRunner> {
+    const { program } = graphOf(trial);
+    if (program.moduleFormat === "cjs") throw new Unmeasurable("the program is CommonJS, which has no module phases");
+    const folder = await mkdtemp(join(workbench.workFolder, "phases-"));
+    await mkdir(join(folder, "cache"));
+    return new GraphRunner(trial, workbench, folder, await realpath(join(program.root, program.entry)));
+  }
+
+  /** The program has passed its proofs, so a failure here is the route's, and must not count against the variant. */
+  async run(args: readonly string[], environment: Command["environment"] = {}): Promise<void> {
+    const { executable } = graphOf(this.trial).toolchain;
+    const command = { executable, args, environment: { DENO_DIR: join(this.folder, "deno"), ...environment } };
+    try {
+      await this.trial.run(command, (launch) => {
+        this.launch = launch;
+        return this.workbench.helper.run(launch);
+      });
+    } catch (error) {
+      if (!(error instanceof RunFailure)) throw error;
+      throw new Unmeasurable(`the program behaves differently when its modules are timed. ${error.message}`);
+    }
+  }
+
+  async drive({ isSurvey, usesCache }: { isSurvey: boolean; usesCache: boolean }): Promise<ModuleTimes[]> {
+    const { name } = graphOf(this.trial).toolchain.record;
+    const flags = FLAGS_FOR_VM[name];
+    if (!flags) throw new Unmeasurable(`there is no route to the module phases of ${name}`);
+    const { reportFile } = this;
+    const cacheFolder = usesCache ? join(this.folder, "cache") : null;
+    const job: DriverJob = { entry: pathToFileURL(this.entry).href, reportFile, isSurvey, cacheFolder };
+    await rm(reportFile, { force: true });
+    const running = this.run([...flags, driverScript("main")], { [JOB_VARIABLE]: JSON.stringify(job) });
+    // A refusal says more than the exit code that it causes.
+    await running.catch(() => {});
+    const report: DriverReport | null = await readFile(reportFile, "utf8").then(JSON.parse, () => null);
+    if (report && "refusal" in report) throw new Unmeasurable(`node:vm cannot load the program: ${report.refusal}`);
+    await running;
+    if (!report) throw new Unmeasurable("the program ended before its timings were written");
+    return report.modules;
+  }
+}
+
+/** Fails unless `modules` has exactly one row for each module that the survey met, and no other. */
+export function checkCompiledOnce(modules: readonly ModuleTimes[], surveyed: readonly ModuleTimes[]): void {
+  const counts = new Map(surveyed.map(({ url }) => [url, 0]));
+  for (const { url } of modules) {
+    const count = counts.get(url);
+    if (count === undefined) throw new Unmeasurable(`only some runs load ${fileURLToPath(url)}`);
+    counts.set(url, count + 1);
+  }
+  for (const [url, count] of counts) {
+    if (count !== 1) throw new Unmeasurable(`${fileURLToPath(url)} was compiled ${count} times in one run, not once`);
+  }
+}
