@@ -11,6 +11,7 @@ export const aot: Suite = {
       scenarios: ["startup", "all", "sustained"],
       metrics: [
         ...["total", "runtime", "payload", "source", "bytecode", "machine-code", "other"].map((part) => `size.${part}`),
+        "build",
         "wall.warm",
         "rss.peak",
         "touched",

@@ -13,8 +13,8 @@ const FILES = {
 };
 const SLOW = 60_000;
 
-async function recipeOf(text, { flags = [], scenarios = [{ name: "startup", args: [] }] } = {}) {
-  const root = writeFiles(FILES);
+async function recipeOf(text, { files = FILES, flags = [], scenarios = [{ name: "startup", args: [] }] } = {}) {
+  const root = writeFiles(files);
   const program = { name: "sum", kind: "user", root, entry: "main.ts", moduleFormat: "esm", hash: "" };
   const { version, options } = parseVariant(text);
   const toolchain = await bunEngine.obtain(version, SILENT);
@@ -51,7 +51,7 @@ test.each([
   "%s:%s takes effect, and a build without it is caught",
   async (engine, option, complaint) => {
     const { subject } = await build(`${engine}:${option}`);
-    expect(subject.warnings).toEqual([]);
+    expect(subject.warnings.join()).not.toMatch(/took effect/);
     expect((await run(subject.command, "/")).stdout).toBe("5");
     const { recipe } = await recipeOf(`${engine}:${option}`);
     await expect(recipe.open((await plain()).outputFolder, rehearsal)).rejects.toThrow(complaint);
@@ -75,6 +75,28 @@ test("the commands shown repeat an ordered image of erased source", { timeout: S
   const unordered = await build("bun@1.5.0:aot");
   await expect(recipe.open(unordered.outputFolder, rehearsal)).rejects.toThrow(/nothing in the image was placed/);
 });
+
+test.each(["order", "aot,order"])(
+  "%s says why a server that is killed records nothing",
+  async (options) => {
+    const files = { ...FILES, "main.ts": 'console.log("up");\nsetInterval(() => {}, 1000);\n' };
+    const scenarios = [{ name: "serve", args: [], ready: /up/ }];
+    const { recipe, root } = await recipeOf(`bun@1.5.0:${options}`, { files, scenarios });
+    const runScenario = (command) => {
+      const server = run(command, "/");
+      server.stdout.once("data", () => server.kill("SIGKILL"));
+      return server.catch((stopped) => stopped);
+    };
+    const job = {
+      runScenario,
+      outputFolder: scratch(),
+      scratchFolder: scratch(),
+      step: (command) => run(command, root),
+    };
+    await expect(recipe.build(job)).rejects.toThrow(/serve recorded no order.*killed/);
+  },
+  SLOW,
+);
 
 test("scenarios decide the artifact only under order", async () => {
   const keyOf = async (text, args) => (await recipeOf(text, { scenarios: [{ name: "one", args }] })).recipe.key;

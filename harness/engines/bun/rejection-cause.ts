@@ -6,8 +6,8 @@ import { chunkText } from "./chunk-text.js";
 const CONTEXT_CHARACTERS = 40;
 
 /**
- * Up to 1.4.0, a chunk is read as UTF-8 when it is compiled and as Latin-1 when it is run, so one character outside
- * ASCII makes it another source. The bundler escapes those in code, but not in the comments that it keeps.
+ * Bun 1.4.0 refuses the bytecode of a chunk that has one character outside ASCII. The bundler escapes those in code,
+ * but not in the comments that it keeps.
  */
 export function likelyCause(executable: string, suspects: readonly BunModule[]): string {
   return withFileSource(executable, (source) => {
