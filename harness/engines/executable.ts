@@ -5,6 +5,7 @@ import type { NamedRange } from "../formats/ranges.js";
 import { Unmeasurable } from "../native/launch.js";
 import { PART_NAMES } from "../results/metrics.js";
 import { bunSubject } from "./bun/subject.js";
+import { seaSubject } from "./node/sea-subject.js";
 import type { Command, Subject } from "./subject.js";
 
 function opaqueSubject(command: Command, bytes: number, ranges: NamedRange[], reason: string): Subject {
@@ -33,6 +34,7 @@ export function executableSubject(command: Command): Subject {
     try {
       const layout = readLayout(source);
       if (layout.bun) return bunSubject(command, layout);
+      if (layout.sea) return seaSubject(command, layout);
       return opaqueSubject(command, source.size, layout.ranges, "the file holds no JavaScript payload that we know");
     } catch (error) {
       if (!(error instanceof FormatError)) throw error;

@@ -5,6 +5,8 @@ import { explainRuntimeGaps } from "./bun/runtime-gaps.js";
 import type { ByteSource } from "./byte-source.js";
 import { readElf } from "./elf.js";
 import { mapElf, RUNTIME } from "./elf-regions.js";
+import { findSeaNote } from "./node/note.js";
+import { readSeaBlob, type SeaBlob } from "./node/sea.js";
 import { lengthOf, type NamedRange, named } from "./ranges.js";
 
 export interface Layout {
@@ -14,6 +16,8 @@ export interface Layout {
   warnings: string[];
   /** Present for an executable made by `bun build --compile`. */
   bun?: BunPayload;
+  /** Present for a Node single executable. */
+  sea?: SeaBlob;
 }
 
 function unknownWarnings(ranges: readonly NamedRange[]): string[] {
@@ -29,6 +33,12 @@ function unknownWarnings(ranges: readonly NamedRange[]): string[] {
 export function readLayout(source: ByteSource): Layout {
   const elf = readElf(source);
   const location = findPayload(source, elf);
+  const note = location ? undefined : findSeaNote(source, elf);
+  if (note) {
+    const sea = readSeaBlob(source, note.blob);
+    const ranges = mapElf(source, elf, [...sea.ranges, ...named(RUNTIME.payloadFrame, note.frame)]);
+    return { bytes: source.size, ranges, warnings: unknownWarnings(ranges), sea };
+  }
   if (!location) {
     const ranges = mapElf(source, elf);
     const warnings = unknownWarnings(ranges);

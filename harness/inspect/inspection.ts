@@ -28,7 +28,7 @@ export interface InspectOptions {
 
 export interface Inspection {
   format: typeof INSPECTION_FORMAT;
-  kind: "bun" | "elf";
+  kind: "bun" | "node-sea" | "elf";
   bytes: number;
   /** They sum to `bytes`, and none contains another. */
   regions: { name: string; bytes: number }[];
@@ -67,7 +67,7 @@ export function inspectExecutable(executable: Executable, { by, metafile, whatIf
     warnings.push("There are no module records to re-encode. They come with --bytecode --format=esm.");
   return {
     format: INSPECTION_FORMAT,
-    kind: bun ? "bun" : "elf",
+    kind: bun ? "bun" : layout.sea ? "node-sea" : "elf",
     bytes,
     regions: regionSizes(layout.ranges),
     warnings,

@@ -3,12 +3,14 @@ import type { Engine } from "../engine.js";
 import { isCondaNodeCached } from "./conda.js";
 import { looseRecipe } from "./loose.js";
 import { condaVersion, obtainNode } from "./obtain.js";
+import { checkOptions, NODE_OPTIONS } from "./options.js";
+import { seaRecipe } from "./sea.js";
 
 export const nodeEngine: Engine = {
   name: "node",
   versions: "nothing for the running Node, a version on conda-forge (needs micromamba), or ./path",
-  options: [],
-  sweep: [],
+  options: NODE_OPTIONS,
+  sweep: ["compile-cache", "sea", "sea,snapshot"],
   async forecast(wanted) {
     const version = wanted === null ? undefined : condaVersion(wanted);
     return {
@@ -27,7 +29,10 @@ export const nodeEngine: Engine = {
       identity,
       executable,
       sourceCommand: (program) => ({ executable, args: [join(program.root, program.entry)], environment: {} }),
-      recipe: async (program, spec) => looseRecipe(node, program, spec),
+      async recipe(program, spec) {
+        checkOptions(node, program, spec);
+        return spec.options.has("sea") ? seaRecipe(node, program, spec, events) : looseRecipe(node, program, spec);
+      },
     };
   },
 };

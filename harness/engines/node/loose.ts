@@ -1,25 +1,66 @@
+import { cp } from "node:fs/promises";
 import { join } from "node:path";
 import { Unmeasurable } from "../../native/launch.js";
-import type { BuildSpec, Program, Recipe } from "../engine.js";
-import { looseFiles, placeSources, writeDescription } from "../loose-files.js";
+import type { BuildSpec, Program, Recipe, Rehearsal } from "../engine.js";
+import { cacheFiles, emptyFolder, looseFiles, placeSources, writeDescription } from "../loose-files.js";
+import { type Subject, withEnvironment } from "../subject.js";
+import { proveCompileCache, proveFirstRun } from "./compile-cache.js";
+import { decodeTimer } from "./decode-timer.js";
 import type { ObtainedNode } from "./obtain.js";
 import { copyRuntime } from "./runtime.js";
 
+async function open(
+  node: ObtainedNode,
+  program: Program,
+  { options, flags }: BuildSpec,
+  folder: string,
+  rehearsal: Rehearsal,
+): Promise<Subject> {
+  const { executable, libraries, environment } = await copyRuntime(node, join(folder, "runtime"));
+  const root = await placeSources(program, folder);
+  const parts = { runtime: [executable, ...libraries], program, root };
+  const plain = { executable, args: [...flags, join(root, program.entry)], environment };
+  if (!options.has("compile-cache")) {
+    const proof = { hits: 0, decodeTimer: new Unmeasurable("the variant has no code cache") };
+    return { ...(await looseFiles(parts)), command: plain, proveCache: async () => proof };
+  }
+
+  const cacheFolder = join(folder, "cache");
+  const command = withEnvironment(plain, { NODE_COMPILE_CACHE: cacheFolder });
+  const reset = () => emptyFolder(cacheFolder);
+  await reset();
+  if (options.has("first-run")) {
+    const proveCache: Subject["proveCache"] = (run) => reset().then(() => proveFirstRun(command, run));
+    return { ...(await looseFiles(parts)), command, reset, proveCache };
+  }
+
+  // An entry's key holds its module's path, so the cache can only be filled where the program stands.
+  for (const scenario of program.scenarios) await rehearsal.runScenario(command, scenario);
+  // Every run mends the cache. The proof is of the cache as it was filled, which is what the sizes describe.
+  const asFilled = join(folder, "cache-as-filled");
+  await cp(cacheFolder, asFilled, { recursive: true });
+  return {
+    ...(await looseFiles({ ...parts, cache: await cacheFiles(cacheFolder) })),
+    command,
+    async proveCache(run) {
+      const proof = await proveCompileCache(withEnvironment(plain, { NODE_COMPILE_CACHE: asFilled }), run);
+      if (proof.rejection) return { ...proof, decodeTimer: new Unmeasurable("the engine rejected its cache") };
+      return { ...proof, decodeTimer: await decodeTimer(plain, folder, proof.hits, run) };
+    },
+  };
+}
+
 /** Node runs the sources as they are. */
-export function looseRecipe(node: ObtainedNode, program: Program, { options, flags }: BuildSpec): Recipe {
-  const key = { options: [...options.keys()].sort(), flags };
+export function looseRecipe(node: ObtainedNode, program: Program, spec: BuildSpec): Recipe {
+  const { options, flags } = spec;
+  const usesCache = options.has("compile-cache") && !options.has("first-run");
+  // The cache holds the modules that the scenarios load.
+  const filledBy = usesCache ? program.scenarios : undefined;
+  const key = { options: [...options.keys()].sort(), flags, filledBy };
   return {
     key,
-    usesCache: false,
+    usesCache,
     build: ({ outputFolder }) => writeDescription(outputFolder, { node: node.identity, sources: program.hash, key }),
-    async open(folder) {
-      const { executable, libraries, environment } = await copyRuntime(node, join(folder, "runtime"));
-      const root = await placeSources(program, folder);
-      return {
-        ...(await looseFiles({ runtime: [executable, ...libraries], program, root })),
-        command: { executable, args: [...flags, join(root, program.entry)], environment },
-        proveCache: async () => ({ hits: 0, decodeTimer: new Unmeasurable("the variant has no code cache") }),
-      };
-    },
+    open: (folder, rehearsal) => open(node, program, spec, folder, rehearsal),
   };
 }

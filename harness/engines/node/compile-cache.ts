@@ -1,0 +1,56 @@
+import { basename } from "node:path";
+import { Unmeasurable } from "../../native/launch.js";
+import { type CacheProof, type Command, type RunScenario, withEnvironment } from "../subject.js";
+
+const NAMES_SHOWN = 3;
+/** Not every release names the kind of module. */
+const VERDICT = /cache for (?:ESM |CommonJS )?(.+) was (accepted|rejected|not initialized), /g;
+
+interface CacheLog {
+  accepted: Set<string>;
+  /** By module: whether V8 refused an entry, as against Node finding none that fits. */
+  missed: Map<string, boolean>;
+  hasChangedEntry: boolean;
+}
+
+async function logOf(command: Command, run: RunScenario): Promise<CacheLog> {
+  const text = (await run(withEnvironment(command, { NODE_DEBUG_NATIVE: "COMPILE_CACHE" }))).stderr.toString();
+  const log: CacheLog = { accepted: new Set(), missed: new Map(), hasChangedEntry: /(hash|size) mismatch/.test(text) };
+  for (const [, name = "", verdict] of text.matchAll(VERDICT)) {
+    if (verdict === "accepted") log.accepted.add(name);
+    else log.missed.set(name, verdict === "rejected");
+  }
+  return log;
+}
+
+function findRejection({ accepted, missed, hasChangedEntry }: CacheLog): string | undefined {
+  if (missed.size === 0) {
+    if (accepted.size > 0) return undefined;
+    return "Node took no module from its compile cache. Is NODE_DISABLE_COMPILE_CACHE set?";
+  }
+  const names = [...missed.keys()].slice(0, NAMES_SHOWN).map((name) => basename(name));
+  if (missed.size > NAMES_SHOWN) names.push("...");
+  let cause = "An entry is found by its module's path, so the program has probably moved since the cache was filled.";
+  if (hasChangedEntry) cause = "A source or an entry has changed since the cache was filled.";
+  if ([...missed.values()].includes(true)) cause = "V8 refused the entries: they were probably made under other flags.";
+  return (
+    `Node compiled ${missed.size} of ${missed.size + accepted.size} modules (${names.join(", ")}) in spite of its ` +
+    `compile cache, so the figures are not those of the cache. ${cause}`
+  );
+}
+
+/** Node mends its cache as it exits, so only the first run after a change can see it. */
+export async function proveCompileCache(
+  command: Command,
+  run: RunScenario,
+): Promise<{ hits: number; rejection?: string }> {
+  const log = await logOf(command, run);
+  return { hits: log.accepted.size, rejection: findRejection(log) };
+}
+
+/** From an empty cache: the first run must find nothing, and leave what the second accepts. */
+export async function proveFirstRun(command: Command, run: RunScenario): Promise<CacheProof> {
+  const first = await logOf(command, run);
+  const rejection = findRejection(await logOf(command, run));
+  return { hits: first.accepted.size, rejection, decodeTimer: new Unmeasurable("a first run has no cache to decode") };
+}

@@ -1,0 +1,90 @@
+import { chmod, writeFile } from "node:fs/promises";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import type { Events } from "../../events.js";
+import { withFileSource } from "../../file-source.js";
+import { FormatError } from "../../formats/byte-source.js";
+import { readLayout } from "../../formats/layout.js";
+import { obtainBun } from "../bun/obtain.js";
+import type { BuildJob, BuildSpec, Program, Recipe } from "../engine.js";
+import { privateCopy } from "../loose-files.js";
+import type { ObtainedNode } from "./obtain.js";
+import { seaSubject } from "./sea-subject.js";
+
+/** Pinned, so that two Nodes get the same bundle. */
+const BUNDLER = "1.4.1";
+const OUTPUT = "app";
+const BUNDLE = "bundle.cjs";
+const BLOB = "app.blob";
+const CONFIG = "sea.json";
+const FUSE = ["--sentinel-fuse", "NODE_SEA_FUSE_fce680ab2cc467b6e072b8b5df1996b2"];
+
+/**
+ * Node runs the main script to make a snapshot. Inside this function the program is only compiled then, and runs at
+ * each start. The parentheses make V8 compile it at once; a snapshot's script is given no `module`.
+ */
+const SNAPSHOT_WRAPPER = [
+  '--banner=require("node:v8").startupSnapshot.setDeserializeMainFunction((function (module) {' +
+    " var exports = module.exports; require.main = module;",
+  "--footer=}), { exports: {} });",
+];
+
+/** Node embeds the main script's path as it is given, so it is given from the folder that holds the script. */
+function nodeInScratch({ step, scratchFolder }: BuildJob, node: ObtainedNode, args: string[]): Promise<void> {
+  const inFolder = ["-c", 'cd "$0" && exec "$@"', scratchFolder, node.executable];
+  return step({ executable: "/bin/sh", args: [...inFolder, ...args], environment: {} }, ["node", ...args]);
+}
+
+async function inject(job: BuildJob, node: ObtainedNode, output: string): Promise<void> {
+  await chmod(await privateCopy(node.executable, output), 0o755);
+  const postject = createRequire(import.meta.url).resolve("postject/dist/cli.js");
+  const args = [postject, output, "NODE_SEA_BLOB", join(job.scratchFolder, BLOB), ...FUSE];
+  const shown = ["postject", OUTPUT, "NODE_SEA_BLOB", BLOB, ...FUSE];
+  await job.step({ executable: process.execPath, args, environment: {} }, shown);
+}
+
+export async function seaRecipe(
+  node: ObtainedNode,
+  program: Program,
+  { options, flags }: BuildSpec,
+  events: Events,
+): Promise<Recipe> {
+  const bun = await obtainBun(BUNDLER, events);
+  const useSnapshot = options.has("snapshot");
+  const wrapper = useSnapshot ? SNAPSHOT_WRAPPER : [];
+  const bundling = ["build", "--target=node", "--format=cjs", ...wrapper, `./${program.entry}`];
+  const config = {
+    main: BUNDLE,
+    disableExperimentalSEAWarning: true,
+    useSnapshot,
+    useCodeCache: !useSnapshot,
+    execArgv: flags.length > 0 ? flags : undefined,
+  };
+  return {
+    key: { bundler: bun.sha256, bundling, config },
+    usesCache: true,
+    async build(job) {
+      const output = join(job.outputFolder, OUTPUT);
+      const args = [...bundling, `--outfile=${join(job.scratchFolder, BUNDLE)}`];
+      const shown = ["bun", ...bundling, `--outfile=${BUNDLE}`];
+      await job.step({ executable: bun.executable, args, environment: {} }, shown);
+      const configText = JSON.stringify({ ...config, output: node.hasBuildSea ? output : BLOB });
+      await writeFile(join(job.scratchFolder, CONFIG), configText);
+      // V8 refuses a cache that was made under other flags.
+      await nodeInScratch(job, node, [
+        ...flags,
+        node.hasBuildSea ? "--build-sea" : "--experimental-sea-config",
+        CONFIG,
+      ]);
+      if (!node.hasBuildSea) await inject(job, node, output);
+    },
+    async open(folder) {
+      const executable = join(folder, OUTPUT);
+      const layout = withFileSource(executable, readLayout);
+      if (!(useSnapshot ? layout.sea?.snapshot : layout.sea?.codeCache)) {
+        throw new FormatError(`the executable holds no ${useSnapshot ? "snapshot" : "code cache"}`, layout.bytes);
+      }
+      return seaSubject({ executable, args: [], environment: {} }, layout);
+    },
+  };
+}
