@@ -77,7 +77,7 @@ test("the commands shown repeat an ordered image of erased source", { timeout: S
 });
 
 test.each(["order", "aot,order"])(
-  "%s says why a server that is killed records nothing",
+  "%s on a server that is killed: only an image is recorded as it runs",
   async (options) => {
     const files = { ...FILES, "main.ts": 'console.log("up");\nsetInterval(() => {}, 1000);\n' };
     const scenarios = [{ name: "serve", args: [], ready: /up/ }];
@@ -93,7 +93,9 @@ test.each(["order", "aot,order"])(
       scratchFolder: scratch(),
       step: (command) => run(command, root),
     };
-    await expect(recipe.build(job)).rejects.toThrow(/serve recorded no order.*killed/);
+    if (options === "order") return expect(recipe.build(job)).rejects.toThrow(/serve recorded no order.*killed/);
+    await recipe.build(job);
+    await expect(recipe.open(job.outputFolder, rehearsal)).resolves.toHaveProperty("command");
   },
   SLOW,
 );

@@ -33,10 +33,11 @@ export async function recordOrder(
     const path = join(job.scratchFolder, name);
     await job.runScenario({ executable: recorder.path, args: [], environment: { [variable]: path } }, scenario);
     if (!existsSync(path)) {
-      const cause = scenario.ready
-        ? "Bun writes it when the program exits, and a server is killed once it is ready. " +
-          "Use order with scenarios in which the program ends by itself"
-        : "the program ended without Bun writing it";
+      const cause =
+        scenario.ready && code !== "image"
+          ? "Bun writes it when the program exits, and a server is killed once it is ready. " +
+            "Use order with scenarios in which the program ends by itself, or aot,order"
+          : "the program ended without Bun writing it";
       throw new RunFailure("build-failed", `The scenario ${scenario.name} recorded no order: ${cause}.`);
     }
     // Only steps enter the list of build commands, and a step cannot be given a scenario's input and folder.
