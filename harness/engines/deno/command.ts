@@ -2,7 +2,15 @@ import type { Command } from "../subject.js";
 import { QUIET_DENO } from "./obtain.js";
 
 /** Every permission, as on the other engines; nothing is downloaded, and nothing is written beside the program. */
-const RUN = ["run", "--allow-all", "--cached-only", "--no-remote", "--no-lock", "--node-modules-dir=manual"];
+const RUN = [
+  "run",
+  "--allow-all",
+  "--cached-only",
+  "--no-remote",
+  "--no-lock",
+  "--node-modules-dir=manual",
+  "--vendor=false",
+];
 
 /** `denoDir` is where Deno keeps all its caches. */
 export function denoRun(executable: string, flags: readonly string[], script: string, denoDir: string): Command {

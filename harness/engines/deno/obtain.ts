@@ -94,8 +94,8 @@ export async function obtainDeno(spec: string, events: Events): Promise<Obtained
     throw new UsageError(`A path must start with ./, ../, / or ~/. Write deno@./${spec}.`);
   }
   const deno = await (isPath ? localDeno(resolve(spec.replace(/^~/, () => homedir()))) : releasedDeno(spec, events));
-  if (semver.major(deno.version) < 2) {
-    throw new UsageError(`Deno ${deno.version} cannot be told to leave node_modules alone. Use Deno 2 or later.`);
+  if (semver.lt(deno.version, "2.2.0")) {
+    throw new UsageError(`Deno ${deno.version} lacks node:sqlite, which reads its caches. Use Deno 2.2 or later.`);
   }
   return deno;
 }
