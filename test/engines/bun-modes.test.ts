@@ -13,8 +13,8 @@ const FILES = {
 };
 const SLOW = 60_000;
 
-async function recipeOf(text, { files = FILES, flags = [], scenarios = [{ name: "startup", args: [] }] } = {}) {
-  const root = writeFiles(files);
+async function recipeOf(text, { flags = [], scenarios = [{ name: "startup", args: [] }] } = {}) {
+  const root = writeFiles(FILES);
   const program = { name: "sum", kind: "user", root, entry: "main.ts", moduleFormat: "esm", hash: "" };
   const { version, options } = parseVariant(text);
   const toolchain = await bunEngine.obtain(version, SILENT);
@@ -76,29 +76,17 @@ test("the commands shown repeat an ordered image of erased source", { timeout: S
   await expect(recipe.open(unordered.outputFolder, rehearsal)).rejects.toThrow(/nothing in the image was placed/);
 });
 
-test.each(["order", "aot,order"])(
-  "%s on a server that is killed: only an image is recorded as it runs",
-  async (options) => {
-    const files = { ...FILES, "main.ts": 'console.log("up");\nsetInterval(() => {}, 1000);\n' };
-    const scenarios = [{ name: "serve", args: [], ready: /up/ }];
-    const { recipe, root } = await recipeOf(`bun@1.5.0:${options}`, { files, scenarios });
-    const runScenario = (command) => {
-      const server = run(command, "/");
-      server.stdout.once("data", () => server.kill("SIGKILL"));
-      return server.catch((stopped) => stopped);
-    };
-    const job = {
-      runScenario,
-      outputFolder: scratch(),
-      scratchFolder: scratch(),
-      step: (command) => run(command, root),
-    };
-    if (options === "order") return expect(recipe.build(job)).rejects.toThrow(/serve recorded no order.*killed/);
-    await recipe.build(job);
-    await expect(recipe.open(job.outputFolder, rehearsal)).resolves.toHaveProperty("command");
-  },
-  SLOW,
-);
+test("order says why a server cannot be recorded", async () => {
+  const scenarios = [{ name: "serve", args: [], ready: /up/ }];
+  await expect(build("bun@1.5.0:order", { scenarios })).rejects.toThrow(/serve.*killed/);
+});
+
+test("the depth of CommonJS leaves out its wrapper", { timeout: SLOW }, async () => {
+  await build("bun@1.4.1:cjs,bytecode-depth=0");
+  const { recipe } = await recipeOf("bun@1.4.1:cjs,bytecode-depth=0");
+  const deeper = await build("bun@1.4.1:cjs,bytecode-depth=1");
+  await expect(recipe.open(deeper.outputFolder, rehearsal)).rejects.toThrow(/compiled to depth 1/);
+});
 
 test("scenarios decide the artifact only under order", async () => {
   const keyOf = async (text, args) => (await recipeOf(text, { scenarios: [{ name: "one", args }] })).recipe.key;

@@ -63,7 +63,9 @@ const CHECKS: Readonly<Record<string, Check>> = {
   "bytecode-depth": ({ subject, mode }) => {
     const deepest = subject.anatomy().record.bytecode?.depths.at(-1)?.depth;
     if (deepest === undefined) return new Unmeasurable("its bytecode cannot be read");
-    return deepest > Number(mode.options.get("bytecode-depth")) && `functions are compiled to depth ${deepest}`;
+    // Bun does not count the function that it wraps around a CommonJS module.
+    const depth = mode.format === "cjs" ? deepest - 1 : deepest;
+    return depth > Number(mode.options.get("bytecode-depth")) && `functions are compiled to depth ${depth}`;
   },
   order: ({ source, bun: { aot, linked } }) => {
     if (aot) {

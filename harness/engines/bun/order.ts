@@ -18,6 +18,17 @@ export function orderKey({ scenarios, kind }: Program): Promise<unknown[]> {
   );
 }
 
+/** A killed program leaves no recording of bytecode, and that of an image without its last part. */
+export function checkRecordable({ scenarios }: Program): void {
+  const server = scenarios.find(({ ready }) => ready);
+  if (!server) return;
+  throw new RunFailure(
+    "build-failed",
+    `The order of the scenario ${server.name} cannot be recorded: Bun completes a recording when the program exits, ` +
+      "and a server is killed once it is ready. Use order with scenarios in which the program ends by itself.",
+  );
+}
+
 /** Runs `recorder` once in each scenario, and gives the names of the order files that it left in the scratch folder. */
 export async function recordOrder(
   job: BuildJob,
@@ -33,12 +44,7 @@ export async function recordOrder(
     const path = join(job.scratchFolder, name);
     await job.runScenario({ executable: recorder.path, args: [], environment: { [variable]: path } }, scenario);
     if (!existsSync(path)) {
-      const cause =
-        scenario.ready && code !== "image"
-          ? "Bun writes it when the program exits, and a server is killed once it is ready. " +
-            "Use order with scenarios in which the program ends by itself, or aot,order"
-          : "the program ended without Bun writing it";
-      throw new RunFailure("build-failed", `The scenario ${scenario.name} recorded no order: ${cause}.`);
+      throw new RunFailure("build-failed", `The scenario ${scenario.name} ended without Bun writing its order file.`);
     }
     // Only steps enter the list of build commands, and a step cannot be given a scenario's input and folder.
     await job.step({ executable: "/usr/bin/env", args: ["true"], environment: {} }, [

@@ -7,7 +7,7 @@ import { examineEffects } from "./effects.js";
 import { ERASED_FOLDER, erasedLoaders, eraseTypes } from "./erase-types.js";
 import type { ObtainedBun } from "./obtain.js";
 import { chooseMode, orderFlag, runtimeSwitches } from "./options.js";
-import { orderKey, recordOrder } from "./order.js";
+import { checkRecordable, orderKey, recordOrder } from "./order.js";
 import { bunSubject } from "./subject.js";
 
 /** Fixed, because the name is embedded in the executable. */
@@ -41,6 +41,7 @@ export async function bunRecipe(bun: ObtainedBun, program: Program, spec: BuildS
     usesCache: mode.code !== "source",
     slowBecause: mode.code === "image" ? "it compiles every function to machine code" : undefined,
     async build(job) {
+      if (isOrdered) checkRecordable(program);
       if (isErased) await eraseTypes(job, bun.executable, program);
       if (!isOrdered) return compile(job, job.outputFolder, []);
       await compile(job, job.scratchFolder, mode.code === "image" ? ["--aot-record-order"] : []);
