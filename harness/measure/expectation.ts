@@ -1,3 +1,4 @@
+import type { Scenario } from "../../generators/fixture.js";
 import { StepError } from "../errors.js";
 import type { Ending, Outcome } from "../native/launch.js";
 import type { Failure } from "../results/schema.js";
@@ -7,6 +8,25 @@ export interface Expectation {
   exitCode: number;
   /** Null where any output will do. */
   stdout: Buffer | null;
+  /** Set if `stdout` comes from the scenario, not from the source. */
+  isDeclared?: boolean;
+  /** Standard output must hold a match. */
+  pattern?: RegExp;
+  /** In place of exiting, it must print such a line. */
+  ready?: RegExp;
+  /** What to do about other output. */
+  remedy?: string;
+  /** Why it may not be what the user had in mind. */
+  warning?: string;
+}
+
+export const PATTERN_REMEDY = "Give a pattern to expect: --expect PATTERN, or expect.pattern in the config file.";
+
+/** What the scenario itself asks for. */
+export function declaredExpectation({ expect = {}, ready }: Scenario): Expectation {
+  const { exitCode = 0, stdout, pattern } = expect;
+  const isDeclared = stdout !== undefined;
+  return { exitCode, stdout: isDeclared ? Buffer.from(stdout) : null, isDeclared, pattern, ready };
 }
 
 export class RunFailure extends StepError {
@@ -24,6 +44,8 @@ function describeEnding(ending: Ending): string {
   switch (ending.kind) {
     case "exit":
       return `exited with code ${ending.code}`;
+    case "ready":
+      return "printed its ready line";
     case "signal":
       return `was killed by ${ending.signal}`;
     case "timeout":
@@ -61,13 +83,35 @@ export function firstDifference(one: Buffer, other: Buffer): { line: number; one
   return { line: before.reduce((line, byte) => line + Number(byte === 0x0a), 1), one: quote(one), other: quote(other) };
 }
 
+export const endedAsExpected = (outcome: Outcome, { ready, exitCode }: Expectation): boolean =>
+  ready ? outcome.ending.kind === "ready" : exitedWith(outcome, exitCode);
+
+function describeWrongEnding(who: string, outcome: Outcome, { ready, exitCode }: Expectation): string {
+  if (ready)
+    return describeOutcome(`${who} printed no line that matches the ready pattern ${show(ready)}. It`, outcome);
+  return describeOutcome(exitCode === 0 ? who : `${who} should exit with code ${exitCode}, but`, outcome);
+}
+
+const show = ({ source }: RegExp): string => `/${source}/`;
+
 /** Throws `RunFailure` unless the run did what is expected. */
-export function checkOutcome(outcome: Outcome, expected: Expectation): void {
-  if (!exitedWith(outcome, expected.exitCode)) {
-    throw new RunFailure("run-failed", describeOutcome("The program", outcome));
+export function checkOutcome(outcome: Outcome, expected: Expectation, who = "The program"): void {
+  const { stdout, pattern, isDeclared, remedy } = expected;
+  if (!endedAsExpected(outcome, expected)) {
+    throw new RunFailure("run-failed", describeWrongEnding(who, outcome, expected));
   }
-  if (expected.stdout === null || outcome.stdout.equals(expected.stdout)) return;
-  const { line, one, other } = firstDifference(expected.stdout, outcome.stdout);
-  const message = `Line ${line} differs from what the unbundled source prints.\nexpected ${one}\nprinted  ${other}`;
-  throw new RunFailure("wrong-output", message);
+  if (pattern && outcome.stdout.toString().search(pattern) < 0) {
+    const lines = lastLines(outcome.stdout);
+    const printed = lines.length > 0 ? ["It ends:", ...lines].join("\n") : "It is empty.";
+    throw new RunFailure("wrong-output", `${who}'s standard output does not match ${show(pattern)}. ${printed}`);
+  }
+  if (stdout === null || outcome.stdout.equals(stdout)) return;
+  const { line, one, other } = firstDifference(stdout, outcome.stdout);
+  const headline = isDeclared
+    ? `${who}'s line ${line} differs from expect.stdout.`
+    : `Line ${line} differs from what the unbundled source prints.`;
+  // A program that fails for a reason of its own can exit with the very code that is expected.
+  const errors = expected.exitCode === 0 ? [] : lastLines(outcome.stderr);
+  const lines = [headline, `expected ${one}`, `printed  ${other}`, ...errors, ...(remedy ? [remedy] : [])];
+  throw new RunFailure("wrong-output", lines.join("\n"));
 }

@@ -42,6 +42,8 @@ export class Helper {
     readonly pageBytes: number,
     /** A program that touches a chosen number of pages. */
     readonly calibrationProgram: string,
+    /** Whether the kernel can enforce a launch's `writable`. */
+    readonly canConfine: boolean,
   ) {}
 
   /** The only kind of run whose times are the program's own. */
@@ -76,6 +78,7 @@ export class Helper {
       timeoutSeconds: String(launch.timeoutSeconds),
       keptBytes: String(launch.keptBytes ?? MOST_KEPT_BYTES),
       file: absolute(files),
+      writable: absolute(launch.writable ?? []),
     };
     const reply = await this.connection.ask(request);
     return { outcome: outcomeOf(reply, launch), report: reply.fields };
@@ -109,7 +112,8 @@ export async function startHelper(events: Events): Promise<Helper> {
   const connection = new Connection(programs.helper);
   try {
     const { fields } = await connection.ask({ operation: "resident" });
-    return new Helper(connection, z.object({ pageBytes: z.number() }).parse(fields).pageBytes, programs.calibration);
+    const { pageBytes, canConfine } = z.object({ pageBytes: z.number(), canConfine: z.boolean() }).parse(fields);
+    return new Helper(connection, pageBytes, programs.calibration, canConfine);
   } catch (error) {
     await connection.close();
     if (!(error instanceof Unmeasurable)) throw error;

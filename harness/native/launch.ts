@@ -10,12 +10,19 @@ export interface Launch {
   timeoutSeconds: number;
   /** How much of each output stream to keep. Keeping takes time, for which a talkative program would wait. */
   keptBytes?: number;
+  /** If given, it can write only beneath these folders. Needs a helper that `canConfine`. */
+  writable?: readonly string[];
+  /** The run ends, and is measured, at the first line of either stream that matches. */
+  ready?: RegExp;
+  /** At that line it is asked to end before it is killed, so that it can write what it writes at exit. */
+  stopsGently?: boolean;
 }
 
 export const MOST_KEPT_BYTES = 64 * 1024 * 1024;
 
 export type Ending =
   | { kind: "exit"; code: number }
+  | { kind: "ready" }
   | { kind: "signal"; signal: string }
   | { kind: "timeout"; seconds: number }
   | { kind: "not-started"; cause: string };

@@ -8,13 +8,21 @@ import { codeOf } from "../errors.js";
 import { FormatError } from "../formats/byte-source.js";
 import { describeOutcome, exitedWith, RunFailure } from "../measure/expectation.js";
 import { Unmeasurable } from "../native/launch.js";
+import { launchBuild } from "./build-site.js";
 import type { RunContext } from "./context.js";
-import { DEFAULTS } from "./defaults.js";
 import { newFolder } from "./work-folder.js";
 
-export interface BuildOrder extends Rehearsal {
-  environment: Readonly<Record<string, string>>;
+/** A program as one variant reads it. */
+export interface Sources {
   program: Program;
+  /** What decides an artifact beside the program's hash. */
+  key?: unknown;
+  /** Throws `RunFailure` if the files are no longer those that were hashed. */
+  checkUnchanged?(): void;
+}
+
+export interface BuildOrder extends Rehearsal, Sources {
+  environment: Readonly<Record<string, string>>;
   toolchain: Toolchain;
   recipe: Recipe;
   label: string;
@@ -39,10 +47,7 @@ async function build(order: BuildOrder, outputFolder: string, context: RunContex
     scratchFolder,
     runScenario,
     async step(command, shown) {
-      const launch = {
-        ...context.launch(withEnvironment(command, environment), program.root),
-        timeoutSeconds: DEFAULTS.buildTimeoutSeconds,
-      };
+      const launch = await launchBuild(withEnvironment(command, environment), program, outputFolder, context);
       const run = await context.start(launch);
       if (!exitedWith(run, 0)) throw new RunFailure("build-failed", describeOutcome(`\`${shown.join(" ")}\``, run));
       record.commands.push([...shown]);
@@ -54,6 +59,7 @@ async function build(order: BuildOrder, outputFolder: string, context: RunContex
     },
   });
   await rm(scratchFolder, { recursive: true });
+  order.checkUnchanged?.();
   return record;
 }
 
@@ -81,7 +87,13 @@ export async function installArtifact(
   const entry = await cachedEntry({
     kind: "artifacts",
     name: artifactName(program.name, toolchain.record.name, toolchain.record.version),
-    key: { engine: toolchain.identity, sources: program.hash, recipe: recipe.key, environment: order.environment },
+    key: {
+      engine: toolchain.identity,
+      sources: program.hash,
+      place: order.key,
+      recipe: recipe.key,
+      environment: order.environment,
+    },
     facts: buildRecord,
     events: context.events,
     fill(outputFolder) {

@@ -4,7 +4,7 @@ import type { Scenario } from "../../generators/fixture.js";
 import { hashFile } from "../cache/hash.js";
 import { executableSubject } from "../engines/executable.js";
 import type { Command, Subject } from "../engines/subject.js";
-import { exitedWith } from "../measure/expectation.js";
+import { declaredExpectation, type Expectation, endedAsExpected } from "../measure/expectation.js";
 import { attempt, pathsOf } from "../measure/probe.js";
 import type { Helper } from "../native/helper.js";
 import { type Launch, Unmeasurable } from "../native/launch.js";
@@ -12,17 +12,23 @@ import type { RunContext } from "./context.js";
 import type { Contestant, Job } from "./job.js";
 import { memoize } from "./memoize.js";
 import { parseCommand } from "./parse-command.js";
-import { launchScenario } from "./trial.js";
+import { redactor } from "./redact.js";
+import { checkScenario, launchScenario } from "./scenario-launch.js";
 
 /** Wide, because it only has to catch a copy that skips its work. */
 const COPY_CPU = { runs: 3, factor: 2, slackSeconds: 0.005 };
 
 /** A program may look for files beside itself, and quietly do less without them. */
-async function behaveAlike(helper: Helper, original: Launch, copy: Launch): Promise<boolean> {
+async function behaveAlike(helper: Helper, original: Launch, copy: Launch, expected: Expectation): Promise<boolean> {
   const fastest = [Infinity, Infinity];
   for (let run = 0; run < COPY_CPU.runs; run++) {
     const [one, other] = [await helper.run(original), await helper.run(copy)];
-    if (!exitedWith(other, 0) || !other.stdout.equals(one.stdout) || !other.stderr.equals(one.stderr)) return false;
+    const printsAlike = other.stdout.equals(one.stdout) && other.stderr.equals(one.stderr);
+    // Output that is held to a pattern varies by itself.
+    const fits = expected.pattern
+      ? other.stdout.toString().search(expected.pattern) >= 0
+      : expected.ready || printsAlike;
+    if (!endedAsExpected(other, expected) || !fits) return false;
     for (const [side, { cpuSeconds }] of [one, other].entries())
       fastest[side] = Math.min(fastest[side] ?? 0, cpuSeconds);
   }
@@ -31,13 +37,15 @@ async function behaveAlike(helper: Helper, original: Launch, copy: Launch): Prom
 
 async function enterCommand(
   command: Command,
+  scenarios: readonly Scenario[],
   folder: string,
   context: RunContext,
   warn: (warning: string) => void,
 ): Promise<Contestant> {
   const { helper } = context;
   const subject = executableSubject(command);
-  const launch = (of: Subject, scenario: Scenario) => launchScenario(context, of.command, scenario, process.cwd());
+  const setting = { folder: process.cwd() };
+  const launch = (of: Subject, scenario: Scenario) => launchScenario(context, of.command, scenario, setting);
 
   const noPages = memoize(async (scenario: Scenario) => {
     if (subject.noPages || helper instanceof Unmeasurable) return subject.noPages;
@@ -57,7 +65,9 @@ async function enterCommand(
     const executable = join(folder, basename(command.executable));
     await copyFile(command.executable, executable);
     const copy = executableSubject({ ...command, executable });
-    if (!(await behaveAlike(helper, launch(subject, scenario), launch(copy, scenario)))) {
+    if (
+      !(await behaveAlike(helper, launch(subject, scenario), launch(copy, scenario), declaredExpectation(scenario)))
+    ) {
       throw new Unmeasurable("the file cannot be evicted where it stands, and a copy of it does not behave the same");
     }
     warn("its file cannot be evicted where it stands, so cold figures come from a copy that behaves the same.");
@@ -67,26 +77,30 @@ async function enterCommand(
   return {
     subject,
     sha256: await hashFile(command.executable),
-    folder: process.cwd(),
-    expectation: async () => ({ exitCode: 0, stdout: null }),
+    setting,
+    redact: redactor([], scenarios, {}, context.workFolder),
+    expectation: async (scenario) => declaredExpectation(scenario),
     noPages,
     evictable,
   };
 }
 
-/** Programs that we did not build. They run where they stand, from the current folder, and must exit with 0. */
+/** Programs that we did not build. They run where they stand, and by default from the current folder. */
 export function commandJob(typed: readonly { text: string; label: string }[]): Job {
   const commands = typed.map(({ text, label }) => ({ label, command: parseCommand(text) }));
   return {
     name: "command",
     kind: "command",
     scenarios: [{ name: "default", args: [] }],
-    prepare: async (context) => ({
-      hash: null,
-      entrants: commands.map(({ label, command }) => ({
-        label,
-        enter: (folder, warn) => enterCommand(command, folder, context, warn),
-      })),
-    }),
+    async prepare(context, scenarios) {
+      for (const scenario of scenarios) checkScenario(scenario);
+      return {
+        hash: null,
+        entrants: commands.map(({ label, command }) => ({
+          label,
+          enter: (folder, warn) => enterCommand(command, scenarios, folder, context, warn),
+        })),
+      };
+    },
   };
 }

@@ -5,13 +5,16 @@ import type { ModuleGraph } from "../measure/probe.js";
 import type { Unmeasurable } from "../native/launch.js";
 import type { FixtureRecord } from "../results/schema.js";
 import type { RunContext } from "./context.js";
+import type { Redactor } from "./redact.js";
+import type { Setting } from "./scenario-launch.js";
 
 /** A variant or command that is ready to run. */
 export interface Contestant {
   subject: Subject;
   sha256: string;
-  /** Where it runs. */
-  folder: string;
+  setting: Setting;
+  /** For what it prints, before that goes into a result. */
+  redact?: Redactor;
   /** The variant's own variables. */
   environment?: Readonly<Record<string, string>>;
   /** Its unbundled modules. Absent for a program that we did not build. */

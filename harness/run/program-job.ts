@@ -1,6 +1,20 @@
+import { randomUUID } from "node:crypto";
+import { realpathSync, statSync } from "node:fs";
+import { dirname, join, relative } from "node:path";
 import type { Scenario } from "../../generators/fixture.js";
-import type { Job } from "./job.js";
-import type { LabelledVariant } from "./variant-entrants.js";
+import { hashValue } from "../cache/hash.js";
+import type { Program, Toolchain } from "../engines/engine.js";
+import { UsageError } from "../errors.js";
+import { RunFailure } from "../measure/expectation.js";
+import type { Sources } from "./artifacts.js";
+import { fingerprint, foldersAbove, isFile, steeringFiles } from "./build-inputs.js";
+import { buildsInPlace } from "./build-site.js";
+import type { RunContext } from "./context.js";
+import type { Entrant, Job } from "./job.js";
+import { memoize } from "./memoize.js";
+import { type Reader, scanModules } from "./scan.js";
+import { checkScenario } from "./scenario-launch.js";
+import { type LabelledVariant, variantEntrants } from "./variant-entrants.js";
 
 export interface UserProgram {
   name: string;
@@ -9,6 +23,79 @@ export interface UserProgram {
   scenarios: readonly Scenario[];
 }
 
-export function programJob(_program: UserProgram, _variants: readonly LabelledVariant[]): Job {
-  throw new Error("--entry is not written yet");
+/** The root is the nearest folder with a package.json, or else the entry's own. */
+export function locateProgram({ name, entry }: UserProgram): Pick<Program, "root" | "entry"> {
+  if (!isFile(entry)) {
+    const isFolder = statSync(entry, { throwIfNoEntry: false })?.isDirectory();
+    const problem = isFolder ? "is a folder" : "does not exist";
+    throw new UsageError(`The entry of ${name}, ${entry}, ${problem}. Give the file that the program starts from.`);
+  }
+  // Engines resolve imports from a file's real place, such as behind a link in node_modules/.bin.
+  const path = realpathSync(entry);
+  const root = foldersAbove(path).find((folder) => isFile(join(folder, "package.json"))) ?? dirname(path);
+  return { root, entry: relative(root, path) };
+}
+
+const ANY_BUN: Reader = { engine: "bun", flags: [], environment: {} };
+
+/** The program as it is now, wherever its entry stands. */
+export async function readProgram(user: UserProgram, context: RunContext, reader = ANY_BUN): Promise<Sources> {
+  const { root, entry } = locateProgram(user);
+  context.events.step(`Finding the files of ${user.name}`);
+  const { modules, isCommonJs, failure } = await scanModules(root, entry, reader, context);
+  const paths = new Set([...modules, ...(await steeringFiles(root, modules, reader.flags))]);
+  const files = [...paths].map((path) => relative(root, path)).sort();
+  const { hash, runsCode } = fingerprint(root, files);
+  const moduleFormat = isCommonJs || /\.c[jt]s$/i.test(entry) ? "cjs" : "esm";
+  // A Bun variant's own build is about to give the same error.
+  if (failure && reader.engine !== "bun") {
+    context.events.notice(`The files of ${user.name} could not be listed, so only its entry is known. ${failure}`);
+  }
+  return {
+    program: { name: user.name, kind: "user", root, entry, moduleFormat, files, hash, scenarios: user.scenarios },
+    // `__dirname` is baked into a bundle. Where the list of files may be short, no artifact is ever reused.
+    key: failure || runsCode ? randomUUID() : { root, inPlace: buildsInPlace(context) },
+    checkUnchanged() {
+      if (fingerprint(root, files).hash === hash) return;
+      throw new RunFailure("build-failed", "The program's files changed during the run. Run again.");
+    },
+  };
+}
+
+function readerOf({ engine, flags, environment }: LabelledVariant, toolchain: Toolchain): Reader {
+  if (engine.name === "bun") return { engine: "bun", bun: toolchain.executable, flags, environment };
+  return { engine: engine.name, flags: [], environment };
+}
+
+/** Each variant reads the program in its own way. The hash is that of the first one's files. */
+export async function programEntrants(
+  user: UserProgram,
+  variants: readonly LabelledVariant[],
+  context: RunContext,
+): Promise<{ hash: string | null; entrants: Entrant[] }> {
+  const readers = new Map<string, Reader>();
+  const read = memoize((key: string) => readProgram(user, context, readers.get(key)));
+  let hash: string | null = null;
+  const sourcesFor = async (variant: LabelledVariant, toolchain: Toolchain) => {
+    const reader = readerOf(variant, toolchain);
+    readers.set(hashValue(reader), reader);
+    const sources = await read(hashValue(reader));
+    hash ??= sources.program.hash;
+    return sources;
+  };
+  const entrants = await variantEntrants(sourcesFor, variants, context);
+  return { hash, entrants };
+}
+
+export function programJob(user: UserProgram, variants: readonly LabelledVariant[]): Job {
+  locateProgram(user);
+  return {
+    name: user.name,
+    kind: "user",
+    scenarios: user.scenarios,
+    async prepare(context, scenarios) {
+      for (const scenario of scenarios) checkScenario(scenario);
+      return programEntrants({ ...user, scenarios }, variants, context);
+    },
+  };
 }

@@ -12,6 +12,14 @@ function parseScenario(text: string): Scenario | string {
 const nameOf = (choice: Scenario | string): string => (typeof choice === "string" ? choice : choice.name);
 const sameName = (one: string, other: string): boolean => one.toLowerCase() === other.toLowerCase();
 
+/** New arguments for a declared scenario keep its folder and variables, but not what was expected of the old ones. */
+function replacing(declared: readonly Scenario[], typed: Scenario): Scenario {
+  const { folder, environment } = declared.find(({ name }) => sameName(name, typed.name)) ?? {};
+  const folders = new Set(declared.map((scenario) => scenario.folder));
+  const [shared] = folders.size === 1 ? folders : [];
+  return { ...typed, folder: folder ?? shared, environment };
+}
+
 /**
  * Applies `--scenario` to each fixture. `NAME` picks a scenario from the fixtures that have it, and `NAME=ARGS`
  * gives one to them all.
@@ -33,7 +41,9 @@ export function chooseScenarios<Fixture extends { name: string; scenarios: reado
   }
   return fixtures.map((fixture) => {
     const scenarios = choices.flatMap((choice) =>
-      typeof choice === "string" ? fixture.scenarios.filter(({ name }) => sameName(name, choice)) : [choice],
+      typeof choice === "string"
+        ? fixture.scenarios.filter(({ name }) => sameName(name, choice))
+        : [replacing(fixture.scenarios, choice)],
     );
     if (scenarios.length > 0) return { ...fixture, scenarios };
     const own = fixture.scenarios.map(nameOf).join(", ");

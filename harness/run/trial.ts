@@ -2,15 +2,12 @@ import type { Scenario } from "../../generators/fixture.js";
 import { type Command, withEnvironment } from "../engines/subject.js";
 import { checkOutcome } from "../measure/expectation.js";
 import type { Trial } from "../measure/probe.js";
-import type { Launch } from "../native/launch.js";
 import type { RunContext } from "./context.js";
 import type { Contestant } from "./job.js";
+import { redacting } from "./redact.js";
+import { launchScenario } from "./scenario-launch.js";
 
 const EXCERPT_BYTES = 256 * 1024;
-
-export function launchScenario(context: RunContext, command: Command, scenario: Scenario, folder: string): Launch {
-  return context.launch({ ...command, args: [...command.args, ...scenario.args] }, folder);
-}
 
 /** Proof before numbers: throws `RunFailure` unless the program does what it should, then asks about its cache. */
 export async function proveTrial(
@@ -19,17 +16,20 @@ export async function proveTrial(
   context: RunContext,
   warn: (warning: string) => void,
 ): Promise<Trial> {
-  const { subject, folder } = contestant;
-  const expected = await contestant.expectation(scenario);
+  const { subject, setting, redact } = contestant;
+  const expected = await redacting(redact, () => contestant.expectation(scenario));
+  if (expected.warning) warn(redact?.(expected.warning) ?? expected.warning);
   const launch = (command: Command) =>
-    launchScenario(context, withEnvironment(command, contestant.environment ?? {}), scenario, folder);
+    launchScenario(context, withEnvironment(command, contestant.environment ?? {}), scenario, setting);
   // Output that nobody compares is kept only for an error message. A changed command is one that reports something.
   const keptBytes = ({ environment }: Command) =>
-    expected.stdout === null && environment === subject.command.environment ? EXCERPT_BYTES : undefined;
+    expected.stdout === null && !expected.pattern && environment === subject.command.environment
+      ? EXCERPT_BYTES
+      : undefined;
   const run: Trial["run"] = async (command, start) => {
     await subject.reset?.();
     const outcome = await start({ ...launch(command), keptBytes: keptBytes(command) });
-    checkOutcome(outcome, expected);
+    await redacting(redact, async () => checkOutcome(outcome, expected));
     return outcome;
   };
   const { leftChildren } = await run(subject.command, context.start);

@@ -1,15 +1,18 @@
 import type { Scenario } from "../../generators/fixture.js";
 import type { Program, Rehearsal, Toolchain } from "../engines/engine.js";
-import { withEnvironment } from "../engines/subject.js";
+import { type Command, withEnvironment } from "../engines/subject.js";
 import type { Variant } from "../engines/variant.js";
 import { UsageError } from "../errors.js";
-import { checkOutcome, describeOutcome, type Expectation, exitedWith, RunFailure } from "../measure/expectation.js";
-import { buildAgain, installArtifact } from "./artifacts.js";
+import { checkOutcome, RunFailure } from "../measure/expectation.js";
+import { buildAgain, installArtifact, type Sources } from "./artifacts.js";
+import { buildsInPlace } from "./build-site.js";
 import type { RunContext } from "./context.js";
 import type { Contestant, Entrant } from "./job.js";
 import { shortenHome } from "./labels.js";
+import { learnExpectation } from "./learn-expectation.js";
 import { memoize } from "./memoize.js";
-import { launchScenario } from "./trial.js";
+import { foldersOf, redacting, redactor } from "./redact.js";
+import { launchScenario, type Setting, userSetting } from "./scenario-launch.js";
 import { newFolder } from "./work-folder.js";
 
 export type LabelledVariant = Variant & {
@@ -18,21 +21,17 @@ export type LabelledVariant = Variant & {
   isOptional?: boolean;
 };
 
-async function learnExpectation(
-  program: Program,
-  scenario: Scenario,
-  toolchain: Toolchain,
-  context: RunContext,
-): Promise<Expectation> {
-  const folder = await newFolder(context.workFolder, "empty");
-  const outcome = await context.start(launchScenario(context, toolchain.sourceCommand(program), scenario, folder));
-  if (!exitedWith(outcome, 0)) throw new RunFailure("run-failed", describeOutcome("The unbundled source", outcome));
-  return { exitCode: 0, stdout: outcome.stdout };
-}
+const BUILT_ELSEWHERE =
+  "this system cannot keep a build from writing into your folder (that needs the native helper and Landlock), so it " +
+  "was built from a folder of links. Paths inside the artifact, and so its size, differ a little from your own build's.";
+
+/** Engines read settings from the folder that they start in, so a generated program gets an empty one. */
+const settingOf = async ({ kind }: Program, context: RunContext): Promise<Setting> =>
+  kind === "user" ? userSetting() : { folder: await newFolder(context.workFolder, "empty") };
 
 /** One entrant for each variant. The first engine that can be had says what all of them must print. */
 export async function variantEntrants(
-  program: Program,
+  source: Program | ((variant: LabelledVariant, toolchain: Toolchain) => Promise<Sources>),
   variants: readonly LabelledVariant[],
   context: RunContext,
 ): Promise<Entrant[]> {
@@ -45,7 +44,14 @@ export async function variantEntrants(
       if (!variant.isOptional) entrants.push({ label, enter: () => Promise.reject(toolchain) });
       continue;
     }
-    expectation ??= memoize((scenario: Scenario) => learnExpectation(program, scenario, toolchain, context));
+    const sources = typeof source === "function" ? await source(variant, toolchain) : { program: source };
+    const { program } = sources;
+    const { environment } = variant;
+    const launch = async (command: Command, scenario: Scenario) =>
+      launchScenario(context, withEnvironment(command, environment), scenario, await settingOf(program, context));
+    const runSource = async (scenario: Scenario) =>
+      context.start(await launch(toolchain.sourceCommand(program), scenario));
+    expectation ??= memoize((scenario: Scenario) => learnExpectation(program, scenario, () => runSource(scenario)));
     const expected = expectation;
     const recipe = await toolchain.recipe(program, variant).catch((error: unknown) => {
       if (!variant.isOptional || !(error instanceof UsageError)) throw error;
@@ -53,30 +59,38 @@ export async function variantEntrants(
     });
     if (!recipe) continue;
     if (recipe.slowBecause) context.events.notice(`${label} can take minutes to build: ${recipe.slowBecause}.`);
-    const { environment } = variant;
     const runScenario: Rehearsal["runScenario"] = async (command, scenario) => {
-      const folder = await newFolder(context.workFolder, "empty");
-      const outcome = await context.start(
-        launchScenario(context, withEnvironment(command, environment), scenario, folder),
-      );
+      const outcome = await context.start({ ...(await launch(command, scenario)), stopsGently: true });
       checkOutcome(outcome, await expected(scenario));
       return outcome;
     };
-    const order = { program, toolchain, recipe, label, environment, runScenario };
+    const redact =
+      program.kind === "user"
+        ? redactor(foldersOf(program), program.scenarios, environment, context.workFolder)
+        : undefined;
+    const order = { ...sources, toolchain, recipe, label, environment, runScenario };
     entrants.push({
       label,
-      async enter(folder) {
-        const { subject, sha256, commands, costs } = await installArtifact(order, folder, context);
+      async enter(folder, warn) {
+        if (program.kind === "user" && !buildsInPlace(context)) warn(BUILT_ELSEWHERE);
+        const { subject, sha256, commands, costs } = await redacting(redact, () =>
+          installArtifact(order, folder, context),
+        );
         return {
           subject,
           sha256,
-          // Engines read settings from the folder that they start in.
-          folder: await newFolder(context.workFolder, "empty"),
+          setting: await settingOf(program, context),
+          redact,
           environment,
           graph: { program, toolchain, usesCache: recipe.usesCache },
           expectation: expected,
           evictable: async () => subject,
-          build: { engineId: shortenHome(variant.engineId), commands, costs, repeat: () => buildAgain(order, context) },
+          build: {
+            engineId: shortenHome(variant.engineId),
+            commands,
+            costs,
+            repeat: () => redacting(redact, () => buildAgain(order, context)),
+          },
         };
       },
     });

@@ -7,6 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "confine.h"
 #include "files.h"
 #include "page_cache.h"
 #include "reply.h"
@@ -16,11 +17,13 @@
 static void serve(const struct request *request) {
   const char *operation = request_text(request, "operation", "");
   files_load(request);
+  confine_writes(request);
   if (strcmp(operation, "run") == 0) supervise(request);
   else if (strcmp(operation, "evict") == 0) reply_eviction();
   else if (strcmp(operation, "resident") == 0) reply_residency();
   else fail("unknown operation %s", operation);
   reply_field("pageBytes", "%zu", page_bytes());
+  reply_field("canConfine", "%s", confine_is_possible() ? "true" : "false");
   reply_send();
 }
 
