@@ -53,6 +53,8 @@ test.each([
     const { subject } = await build(`${engine}:${option}`);
     expect(subject.warnings.join()).not.toMatch(/took effect/);
     expect((await run(subject.command, "/")).stdout).toBe("5");
+    const proof = await subject.proveCache(async (command) => ({ stderr: (await run(command, "/")).stderr }));
+    expect(proof.rejection).toBeUndefined();
     const { recipe } = await recipeOf(`${engine}:${option}`);
     await expect(recipe.open((await plain()).outputFolder, rehearsal)).rejects.toThrow(complaint);
   },

@@ -16,7 +16,8 @@ export const LOG_DECODES = { BUN_JSC_reportBytecodeCacheDecodeTimes: "1" };
 export const LOG_MODULES = { BUN_JSC_dumpModuleLoadingState: "1" };
 
 // Not anchored at the start: the program may have left its own line unfinished.
-const DECODED = /BytecodeCache: decoded (\/.*) \(\d+ bytes\) in (\d+(?:\.\d+)?) ms\.$/gm;
+// In an ordered build, a remark follows the size of every chunk but the first.
+const DECODED = /BytecodeCache: decoded (\/.*) \(\d+ bytes[^()]*\) in (\d+(?:\.\d+)?) ms\.$/gm;
 const EVALUATED = /Loader \[evaluate\] (.*)$/gm;
 
 export function readCacheLog(stderr: string): CacheLog {
