@@ -4,7 +4,7 @@ import { describeOutcome, exitedWith } from "../expectation.js";
 import type { DecodeReport } from "./driver/protocol.js";
 import { driverScript, type GraphRunner } from "./launch.js";
 
-/** Without the last, V8 answers a source that it has seen from memory, and never reads the cache. */
+/** Without the last, V8 may answer a source that it has seen from memory, and never read the cache. */
 export const DECODE_FLAGS = ["--experimental-vm-modules", "--no-warnings", "--no-compilation-cache"];
 
 /** Learns which modules the scenario loads, and gives the function that times decoding them all. */
