@@ -3,6 +3,7 @@ import type { Socket } from "node:net";
 import { z } from "zod";
 import { messageOf } from "../errors.js";
 import { Unmeasurable } from "./launch.js";
+import { answerReadiness } from "./ready.js";
 
 /** A list repeats its key. No value may hold a NUL. */
 export type Request = Record<string, string | readonly string[] | undefined>;
@@ -53,6 +54,7 @@ async function readReply(chunks: AsyncIterator<Buffer>): Promise<Reply> {
 export class Connection {
   readonly #process: ChildProcessByStdio<Socket, Socket, null>;
   readonly #chunks: AsyncIterator<Buffer>;
+  readonly #readyChannel: Socket;
   readonly #ended: Promise<void>;
   #lastRequest: Promise<unknown> = Promise.resolve();
   #startError: unknown;
@@ -60,10 +62,12 @@ export class Connection {
 
   constructor(executable: string) {
     // Detached, so that Ctrl-C cannot kill the helper before it has ended the program that it runs.
-    const child = spawn(executable, { stdio: ["pipe", "pipe", "ignore"], detached: true, env: {} });
+    const child = spawn(executable, { stdio: ["pipe", "pipe", "ignore", "pipe"], detached: true, env: {} });
     // Node makes a socket of each piped stream.
     this.#process = child as ChildProcessByStdio<Socket, Socket, null>;
-    this.#chunks = child.stdout[Symbol.asyncIterator]();
+    this.#readyChannel = child.stdio[3] as Socket;
+    this.#readyChannel.on("error", () => {}).unref();
+    this.#chunks = this.#process.stdout[Symbol.asyncIterator]();
     this.#ended = new Promise((resolve) => {
       child.on("exit", () => resolve());
       child.on("error", (error) => {
@@ -72,12 +76,12 @@ export class Connection {
       });
     });
     // A helper that has gone shows as a missing answer.
-    child.stdin.on("error", () => {});
+    this.#process.stdin.on("error", () => {});
     this.#keepNodeAlive(false);
   }
 
-  ask(request: Request): Promise<Reply> {
-    const reply = this.#lastRequest.then(() => this.#exchange(request));
+  ask(request: Request, ready?: RegExp): Promise<Reply> {
+    const reply = this.#lastRequest.then(() => this.#exchange(request, ready));
     this.#lastRequest = reply.catch(() => {});
     return reply;
   }
@@ -90,16 +94,18 @@ export class Connection {
     await this.#ended;
   }
 
-  async #exchange(request: Request): Promise<Reply> {
+  async #exchange(request: Request, ready?: RegExp): Promise<Reply> {
     if (this.#closed) throw new Unmeasurable("the native helper has been closed");
     this.#process.stdin.write(encode(request));
     this.#keepNodeAlive(true);
+    const stopAnswering = ready && answerReadiness(this.#readyChannel, ready);
     try {
       return await readReply(this.#chunks);
     } catch (error) {
       if (error instanceof Unmeasurable && !this.#startError) throw error;
       throw new Unmeasurable(`the native helper failed (${messageOf(this.#startError ?? error)})`);
     } finally {
+      stopAnswering?.();
       this.#keepNodeAlive(this.#closed);
     }
   }

@@ -78,9 +78,11 @@ export class Helper {
       timeoutSeconds: String(launch.timeoutSeconds),
       keptBytes: String(launch.keptBytes ?? MOST_KEPT_BYTES),
       file: absolute(files),
+      awaitsReady: launch.ready && "yes",
+      stopsGently: launch.stopsGently ? "yes" : undefined,
       writable: absolute(launch.writable ?? []),
     };
-    const reply = await this.connection.ask(request);
+    const reply = await this.connection.ask(request, launch.ready);
     return { outcome: outcomeOf(reply, launch), report: reply.fields };
   }
 

@@ -66,6 +66,7 @@ function valgrindCounter(helper: Helper, valgrind: string, workFolder: string): 
     method: "valgrind",
     count: (launch) =>
       withFolder(workFolder, async (folder) => {
+        if (launch.ready) throw new Unmeasurable("valgrind counts only at exit, not at a ready line");
         // Valgrind expands % in these paths.
         const prefix = folder.replaceAll("%", "%%");
         const outcome = await helper.run({

@@ -5,6 +5,7 @@ import type { Reply } from "./connection.js";
 import type { Ending, Launch, MeasuredOutcome } from "./launch.js";
 
 const RUN = z.object({
+  isReady: z.boolean().optional(),
   timedOut: z.boolean().optional(),
   signal: z.number().optional(),
   exitCode: z.number().optional(),
@@ -24,6 +25,7 @@ function endingOf(run: z.infer<typeof RUN>, launch: Launch): Ending {
     if (run.spawnErrno === constants.errno.ENOEXEC) return { kind: "not-started", cause: "exec format error" };
     return { kind: "not-started", cause: getSystemErrorMap().get(-run.spawnErrno)?.[1] ?? `error ${run.spawnErrno}` };
   }
+  if (run.isReady) return { kind: "ready" };
   if (run.timedOut) return { kind: "timeout", seconds: launch.timeoutSeconds };
   if (run.exitCode !== undefined) return { kind: "exit", code: run.exitCode };
   const name = Object.entries(constants.signals).find(([, number]) => number === run.signal)?.[0];

@@ -1,6 +1,7 @@
 // The helper serves one request at a time from standard input, until that closes.
 // It exists because a process inherits its parent's peak RSS across exec, and because Node can
 // neither evict, trace, nor read a clock close enough to a spawn.
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,6 +11,7 @@
 #include "confine.h"
 #include "files.h"
 #include "page_cache.h"
+#include "ready.h"
 #include "reply.h"
 #include "request.h"
 #include "supervise.h"
@@ -28,6 +30,7 @@ static void serve(const struct request *request) {
 }
 
 int main(void) {
+  fcntl(READY_CHANNEL, F_SETFD, FD_CLOEXEC);
   struct request request;
   while (request_read(&request)) {
     // A new worker for each request stays small, whatever the last one had to buffer.

@@ -14,13 +14,14 @@
 #include "descendants.h"
 #include "filter.h"
 #include "output.h"
+#include "ready.h"
 #include "reply.h"
 #include "spawn.h"
 #include "tracer.h"
 #include "watcher.h"
 
 // The watcher's own descriptors follow these.
-enum { CHILD_EVENTS, REQUESTS, STANDARD_OUTPUT, STANDARD_ERROR, FIXED_SOURCES };
+enum { CHILD_EVENTS, REQUESTS, STANDARD_OUTPUT, STANDARD_ERROR, READY_ANSWERS, FIXED_SOURCES };
 static struct pollfd *sources;
 static size_t source_count;
 
@@ -71,6 +72,8 @@ static bool take_child_event(pid_t program, const struct watcher *watcher, struc
   return false;
 }
 
+static bool awaits_ready(void) { return sources[READY_ANSWERS].fd >= 0; }
+
 static struct ending await_end(const struct child *child, const struct watcher *watcher, struct output outputs[2],
                                uint64_t deadline) {
   struct ending ending = {0};
@@ -82,8 +85,15 @@ static struct ending await_end(const struct child *child, const struct watcher *
     if (sources[CHILD_EVENTS].revents && take_child_event(child->id, watcher, &ending)) return ending;
     // The harness sends nothing during a run, so this means that it has gone.
     if (sources[REQUESTS].revents) fail("cancelled");
-    for (int i = 0; i < 2; i++) {
-      if (sources[STANDARD_OUTPUT + i].revents) output_read(&outputs[i]);
+    if (awaits_ready()) {
+      if (sources[READY_ANSWERS].revents) ready_take_answer();
+      if (sources[STANDARD_OUTPUT].revents || sources[STANDARD_ERROR].revents) ready_read_output();
+      // Without memory to ask about, the program was on its way out, and wait4 is about to tell its costs.
+      if (ready_stamp() && ready_stamp()->costs.peak_rss_bytes >= 0) return ending;
+    } else {
+      for (int i = 0; i < 2; i++) {
+        if (sources[STANDARD_OUTPUT + i].revents) output_read(&outputs[i]);
+      }
     }
     for (size_t i = FIXED_SOURCES; i < source_count; i++) {
       if (sources[i].revents) watcher->woken();
@@ -94,13 +104,32 @@ static struct ending await_end(const struct child *child, const struct watcher *
 static double seconds(struct timeval time) { return (double)time.tv_sec + (double)time.tv_usec / 1e6; }
 
 static void reply_costs(const struct child *child, const struct ending *ending) {
-  if (ending->timed_out) reply_field("timedOut", "true");
+  const struct stamp *ready = ready_stamp();
+  if (ready) reply_field("isReady", "true");
+  else if (ending->timed_out) reply_field("timedOut", "true");
   else if (WIFSIGNALED(ending->status)) reply_field("signal", "%d", WTERMSIG(ending->status));
   else reply_field("exitCode", "%d", WEXITSTATUS(ending->status));
-  reply_field("wallSeconds", "%.9f", (double)(ending->time - child->started) / 1e9);
-  reply_field("cpuSeconds", "%.6f", seconds(ending->usage.ru_utime) + seconds(ending->usage.ru_stime));
-  reply_field("peakRssBytes", "%lld", ending->usage.ru_maxrss * 1024LL);
-  reply_field("majorFaults", "%ld", ending->usage.ru_majflt);
+  const struct rusage *usage = &ending->usage;
+  struct costs costs = {ending->time, seconds(usage->ru_utime) + seconds(usage->ru_stime), usage->ru_maxrss * 1024LL,
+                        usage->ru_majflt};
+  if (ready && ready->costs.peak_rss_bytes >= 0) costs = ready->costs;
+  else if (ready && ready->costs.time < costs.time) costs.time = ready->costs.time;
+  reply_field("wallSeconds", "%.9f", (double)(costs.time - child->started) / 1e9);
+  reply_field("cpuSeconds", "%.6f", costs.cpu_seconds);
+  reply_field("peakRssBytes", "%lld", costs.peak_rss_bytes);
+  reply_field("majorFaults", "%ld", costs.major_faults);
+}
+
+// What a server prints after its ready line depends on how soon it was stopped, and so is left out.
+static void reply_outputs(struct output outputs[2], bool ends_at_ready) {
+  for (int i = 0; i < 2; i++) {
+    while (output_read(&outputs[i])) {}
+    if (ends_at_ready) outputs[i].total_bytes = ready_stamp()->printed_bytes[i];
+    if (outputs[i].kept_bytes > outputs[i].total_bytes) outputs[i].kept_bytes = outputs[i].total_bytes;
+    reply_attach(outputs[i].kept, outputs[i].kept_bytes);
+  }
+  reply_field("stdoutBytes", "%zu", outputs[0].total_bytes);
+  reply_field("stderrBytes", "%zu", outputs[1].total_bytes);
 }
 
 void supervise(const struct request *request) {
@@ -112,6 +141,10 @@ void supervise(const struct request *request) {
   adopt_descendants();
   open_fixed_sources();
   if (watcher->prepare) watcher->prepare(request);
+  if (request_text(request, "awaitsReady", NULL)) {
+    sources[READY_ANSWERS].fd = READY_CHANNEL;
+    ready_prepare(request, watcher);
+  }
 
   struct child child = spawn(request, filter_has_rules());
   struct output outputs[2];
@@ -119,18 +152,19 @@ void supervise(const struct request *request) {
     outputs[i] = (struct output){.descriptor = child.outputs[i], .most_kept_bytes = kept_bytes};
     sources[STANDARD_OUTPUT + i].fd = child.outputs[i];
   }
+  ready_follow(child.id, outputs);
   struct ending ending = await_end(&child, watcher, outputs, child.started + limit);
   reply_field("inheritedRssBytes", "%lld", spawn_inherited_rss_bytes());
 
+  if (ready_stamp()) ready_await_gentle_end();
   bool left_running = end_descendants();
-  for (int i = 0; i < 2; i++) {
-    while (output_read(&outputs[i])) {}
-    reply_attach(outputs[i].kept, outputs[i].kept_bytes);
-  }
-  reply_field("stdoutBytes", "%zu", outputs[0].total_bytes);
-  reply_field("stderrBytes", "%zu", outputs[1].total_bytes);
-  reply_field("leftChildren", "%s", left_running && !ending.timed_out ? "true" : "false");
+  // A program can print the line and exit before we have read it.
+  while (awaits_ready() && !ending.timed_out && ready_read_output()) {}
+  ready_settle();
+  bool is_cut_short = ending.timed_out && !ready_stamp();
+  reply_outputs(outputs, ready_stamp() && !request_text(request, "stopsGently", NULL));
+  reply_field("leftChildren", "%s", left_running && !ending.timed_out && !ready_stamp() ? "true" : "false");
   reply_field("spawnErrno", "%d", spawn_error());
   reply_costs(&child, &ending);
-  if (watcher->report && !ending.timed_out && !spawn_error()) watcher->report();
+  if (watcher->report && !is_cut_short && !spawn_error()) watcher->report();
 }

@@ -4,8 +4,10 @@
 #include <signal.h>
 #include <string.h>
 #include <sys/ptrace.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 
+#include "filter.h"
 #include "proc.h"
 #include "reply.h"
 
@@ -39,6 +41,28 @@ static struct task *add_task(pid_t id) {
   return &tasks[task_count++];
 }
 
+static const long writing_calls[] = {SYS_write, SYS_writev, SYS_pwritev2};
+enum { WRITING_CALL_COUNT = sizeof writing_calls / sizeof *writing_calls };
+static void (*after_write)(void);
+
+void tracer_follow_writes(void (*written)(void)) {
+  after_write = written;
+  for (int i = 0; i < WRITING_CALL_COUNT; i++) filter_call(writing_calls[i], STOP_FOR_WATCHER);
+}
+
+static bool is_writing(const struct task *task) {
+  for (int i = 0; after_write && i < WRITING_CALL_COUNT; i++) {
+    if (writing_calls[i] == task->call) return true;
+  }
+  return false;
+}
+
+void tracer_each_process(void (*visit)(struct task *task)) {
+  for (size_t i = 0; i < task_count; i++) {
+    if (tasks[i].id == tasks[i].process) visit(&tasks[i]);
+  }
+}
+
 void tracer_attach(pid_t child) {
   // Children inherit the filter, and its stops would fail their calls if nobody traced them.
   long options = PTRACE_O_TRACECLONE | PTRACE_O_TRACEFORK | PTRACE_O_TRACEVFORK | PTRACE_O_TRACEEXEC |
@@ -59,12 +83,13 @@ static bool enter_call(const struct watcher *watcher, struct task *task) {
   if (!read_call(task, &information)) return false;
   task->call = (long)information.entry.number;
   memcpy(task->arguments, information.entry.arguments, sizeof task->arguments);
-  return watcher->call_entered(task);
+  return is_writing(task) || watcher->call_entered(task);
 }
 
 static void leave_call(const struct watcher *watcher, struct task *task) {
   struct call_information information;
   if (task->awaiting_exec_return) watcher->process_began(task, true);
+  else if (is_writing(task)) after_write();
   else if (read_call(task, &information)) watcher->call_returned(task, (long)information.result);
   task->awaiting_exec_return = false;
 }

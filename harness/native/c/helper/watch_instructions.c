@@ -4,6 +4,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "ready.h"
 #include "reply.h"
 #include "watcher.h"
 
@@ -26,16 +27,26 @@ static void prepare(const struct request *request) {
   if (counter < 0) fail_call("perf_event_open");
 }
 
-static void report(void) {
-  struct {
-    uint64_t count, enabled, running;
-  } reading;
+struct reading {
+  uint64_t count, enabled, running;
+};
+
+static struct reading read_counter(void) {
+  struct reading reading;
   if (read(counter, &reading, sizeof reading) != sizeof reading) fail_call("reading the instruction counter");
+  return reading;
+}
+
+static uint64_t count(void) { return read_counter().count; }
+
+static void report(void) {
+  struct reading reading = read_counter();
   // A counter that was shared, or that exists on some cores only, could only be scaled to an estimate.
   if (reading.count == 0 || reading.running < reading.enabled) {
     fail("the instruction counter did not run the whole time");
   }
-  reply_field("instructions", "%" PRIu64, reading.count);
+  reply_field("instructions", "%" PRIu64, ready_stamp() ? ready_stamp()->count : reading.count);
 }
 
-const struct watcher instruction_watcher = {.name = "instructions", .prepare = prepare, .report = report};
+const struct watcher instruction_watcher = {
+    .name = "instructions", .prepare = prepare, .count = count, .report = report};

@@ -29,6 +29,8 @@ struct watcher {
   void (*task_exiting)(struct task *task);
   // A descriptor given to `wake_on` has become readable.
   void (*woken)(void);
+  // A running total, which is stamped on each line that could be the ready line.
+  uint64_t (*count)(void);
   void (*report)(void);
 };
 
