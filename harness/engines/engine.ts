@@ -51,6 +51,8 @@ export interface BuildJob extends Rehearsal {
   outputFolder: string;
   /** Runs one step from the program's root, and throws if it fails. `shown` is its argument list for the record. */
   step(command: Command, shown: readonly string[]): Promise<void>;
+  /** Lists a command that was not a step, such as a recording run, among the build commands. */
+  show(words: readonly string[]): void;
 }
 
 /** How one engine builds one program with one set of options. */

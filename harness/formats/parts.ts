@@ -1,7 +1,7 @@
 import type { Part } from "../results/metrics.js";
 import type { BunPayload } from "./bun/payload.js";
 
-const NAMED_PARTS: readonly Part[] = ["source", "bytecode", "module-info", "machine-code"];
+const NAMED_PARTS: readonly Part[] = ["source", "bytecode", "module-info", "machine-code", "read-only-data"];
 
 /** Every part that a region's bytes count towards, widest first. */
 export function partsOf(regionName: string): Part[] {

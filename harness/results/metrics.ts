@@ -33,7 +33,7 @@ function metric(name: string, meaning: string, declaration: Declaration): Metric
   return { name, meaning, hasDirection: true, onRequest: false, ...declaration };
 }
 
-/** The parts of an artifact that `size.*`, `touched.*` and `resident.*` report. The last five sum to the payload. */
+/** The parts of an artifact that `size.*`, `touched.*` and `resident.*` report. The last six sum to the payload. */
 export const PARTS = {
   total: "the whole file",
   runtime: "everything outside the payload",
@@ -42,6 +42,7 @@ export const PARTS = {
   bytecode: "bytecode and its string table, without the engine's internal modules",
   "module-info": "import and export records, with their name table or prelinked graph",
   "machine-code": "code compiled ahead of time",
+  "read-only-data": "the tables and constants of code compiled ahead of time",
   other: "the rest of the payload: tables, padding, assets, source maps, internal modules",
 } as const;
 export type Part = keyof typeof PARTS;

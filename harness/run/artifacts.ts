@@ -46,6 +46,7 @@ async function build(order: BuildOrder, outputFolder: string, context: RunContex
     outputFolder,
     scratchFolder,
     runScenario,
+    show: (words) => void record.commands.push([...words]),
     async step(command, shown) {
       const launch = await launchBuild(withEnvironment(command, environment), program, outputFolder, context);
       const run = await context.start(launch);
@@ -63,8 +64,11 @@ async function build(order: BuildOrder, outputFolder: string, context: RunContex
   return record;
 }
 
-function costReadings({ costs }: BuildRecord): Readings {
-  const none = new Unmeasurable("the artifact was built without the native helper");
+function costReadings({ commands, costs: sums }: BuildRecord): Readings {
+  const costs = commands.length > 0 ? sums : null;
+  const none = new Unmeasurable(
+    sums ? "the variant has no build step" : "the artifact was built without the native helper",
+  );
   return { "build.wall": costs?.wallSeconds ?? none, "build.rss": costs?.peakRssBytes ?? none };
 }
 

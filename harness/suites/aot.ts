@@ -9,13 +9,7 @@ export const aot: Suite = {
       // Every run of each must print what the unbundled source prints under plain Bun.
       variants: ["bun@1.5.0:no-bytecode", "bun@1.5.0", "bun@1.5.0:aot", "bun@1.5.0:aot,erase-types"],
       scenarios: ["startup", "all", "sustained"],
-      metrics: [
-        ...["total", "runtime", "payload", "source", "bytecode", "machine-code", "other"].map((part) => `size.${part}`),
-        "build",
-        "wall.warm",
-        "rss.peak",
-        "touched",
-      ],
+      metrics: ["size", "build", "wall.warm", "rss.peak", "touched"],
       rounds: 6,
     },
   ],

@@ -25,7 +25,7 @@ const hasFigures = (row: MetricRow): boolean => valuesOf(row).some((value) => va
 
 function chartKinds(view: FixtureView): ChartKind[] {
   const measured = (...metrics: string[]) => view.rows.some((row) => metrics.includes(row.metric) && hasFigures(row));
-  const parts = ["source", "bytecode", "module-info", "machine-code", "other"]
+  const parts = ["source", "bytecode", "module-info", "machine-code", "read-only-data", "other"]
     .map((part) => `size.${part}`)
     .filter((metric) => measured(metric));
   // A program that we did not build may have no payload.

@@ -12,7 +12,7 @@ test.each([
   ["payload.internal-bytecode", ["total", "payload", "other"]],
   ["payload.module-info.graph", ["total", "payload", "module-info"]],
   ["payload.machine-code.stubs", ["total", "payload", "machine-code"]],
-  ["payload.read-only-data.strings", ["total", "payload", "other"]],
+  ["payload.read-only-data.strings", ["total", "payload", "read-only-data"]],
 ])("%s counts towards %j", (region, parts) => {
   expect(partsOf(region)).toEqual(parts);
 });

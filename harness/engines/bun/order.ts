@@ -46,13 +46,7 @@ export async function recordOrder(
     if (!existsSync(path)) {
       throw new RunFailure("build-failed", `The scenario ${scenario.name} ended without Bun writing its order file.`);
     }
-    // Only steps enter the list of build commands, and a step cannot be given a scenario's input and folder.
-    await job.step({ executable: "/usr/bin/env", args: ["true"], environment: {} }, [
-      "env",
-      `${variable}=${name}`,
-      recorder.shown,
-      ...scenario.args,
-    ]);
+    job.show(["env", `${variable}=${name}`, recorder.shown, ...scenario.args]);
     names.push(name);
   }
   return names;

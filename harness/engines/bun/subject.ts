@@ -14,7 +14,10 @@ export function bunSubject(command: Command, layout: Layout): Subject {
   return {
     command,
     files: [{ path: command.executable, bytes, ranges }],
-    unknownParts: bun.aot && !bun.aot.parts ? { "machine-code": unknownImage, other: unknownImage } : {},
+    unknownParts:
+      bun.aot && !bun.aot.parts
+        ? { "machine-code": unknownImage, "read-only-data": unknownImage, other: unknownImage }
+        : {},
     anatomy() {
       anatomy ??= bunAnatomy(command.executable, layout, bun);
       return anatomy;

@@ -2,7 +2,7 @@ import type { Command } from "../subject.js";
 import { QUIET_DENO } from "./obtain.js";
 
 /** Every permission, as on the other engines; nothing is downloaded, and nothing is written beside the program. */
-const RUN = [
+export const DENO_RUN = [
   "run",
   "--allow-all",
   "--cached-only",
@@ -14,5 +14,5 @@ const RUN = [
 
 /** `denoDir` is where Deno keeps all its caches. */
 export function denoRun(executable: string, flags: readonly string[], script: string, denoDir: string): Command {
-  return { executable, args: [...RUN, ...flags, script], environment: { ...QUIET_DENO, DENO_DIR: denoDir } };
+  return { executable, args: [...DENO_RUN, ...flags, script], environment: { ...QUIET_DENO, DENO_DIR: denoDir } };
 }

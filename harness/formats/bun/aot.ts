@@ -15,6 +15,8 @@ export interface AotParts {
   code: Record<"stubs" | "functions" | "webassembly" | "ffi" | "regexp", ByteRange>;
   /** What follows the executable pieces in the code part: the tables of regular expressions, and the constants. */
   codeData: ByteRange;
+  /** Where they are not in `codeData`: without regular expressions, they can end the last executable page. */
+  constants?: ByteRange;
 }
 
 export interface AotProgram {
@@ -31,7 +33,16 @@ const MAGIC = "BUNAOT01";
 /** Other versions place the later fields differently. */
 const KNOWN_VERSION = 8;
 const SECTION_COUNT = 28;
-const AT = { codePart: 40, executableBytes: 64, version: 72, sections: 112, functionCount: 336, code: 344, end: 384 };
+const AT = {
+  codePart: 40,
+  executableBytes: 64,
+  version: 72,
+  sections: 112,
+  functionCount: 336,
+  code: 344,
+  constants: 376,
+  end: 384,
+};
 
 function readParts(source: ByteSource, image: ByteRange): AotParts | undefined {
   if (lengthOf(image) < AT.end || !hasSignature(source, image.start, MAGIC)) return undefined;
@@ -45,6 +56,7 @@ function readParts(source: ByteSource, image: ByteRange): AotParts | undefined {
   header.seek(AT.sections);
   const sections = header.list(SECTION_COUNT, 8, () => header.span(image, "a section of the image"));
   const functionCount = header.seek(AT.functionCount).u32();
+  const constants = header.seek(AT.constants).span(codePart, "the image's constants");
   const functionsEnd = header.seek(AT.code).u32();
   const stubsEnd = header.skip(4).u32();
   return {
@@ -59,6 +71,8 @@ function readParts(source: ByteSource, image: ByteRange): AotParts | undefined {
       regexp: between(header.u32(), lengthOf(executable)),
     },
     codeData: { start: executable.end, end: codePart.end },
+    constants:
+      constants.start < executable.end ? { ...constants, end: Math.min(constants.end, executable.end) } : undefined,
   };
 }
 

@@ -18,12 +18,12 @@ function imageSectionFamily(index: number): string {
   return index <= 20 ? "regexp-tables" : "program-tables";
 }
 
-function imageRanges({ header, sections, code, codeData }: AotParts): NamedRange[] {
+function imageRanges({ header, sections, code, codeData, constants }: AotParts): NamedRange[] {
   return [
     ...named("payload.read-only-data.header", header),
     ...sections.flatMap((range, index) => named(`payload.read-only-data.${imageSectionFamily(index)}`, range)),
     ...Object.entries(code).flatMap(([name, range]) => named(`payload.machine-code.${name}`, range)),
-    ...named("payload.read-only-data.code-data", codeData),
+    ...[constants, codeData].flatMap((range) => named("payload.read-only-data.code-data", range)),
   ];
 }
 

@@ -1,6 +1,7 @@
 import { mkdir, mkdtemp, readFile, realpath, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
+import { DENO_RUN } from "../../engines/deno/command.js";
 import type { Command } from "../../engines/subject.js";
 import { type Launch, Unmeasurable } from "../../native/launch.js";
 import { PACKAGE_ROOT } from "../../package.js";
@@ -13,7 +14,6 @@ export const driverScript = (name: string): string =>
   join(PACKAGE_ROOT, "dist/harness/measure/phases/driver", `${name}.js`);
 
 /** With these, Deno neither downloads nor writes beside the program. */
-export const DENO_RUN = ["run", "-A", "--no-remote", "--no-lock", "--cached-only", "--node-modules-dir=manual"];
 
 const FLAGS_FOR_VM: Record<string, readonly string[]> = {
   node: ["--experimental-vm-modules", "--experimental-import-meta-resolve", "--no-warnings"],

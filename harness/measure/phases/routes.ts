@@ -1,11 +1,12 @@
 import { readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
+import { DENO_RUN } from "../../engines/deno/command.js";
 import { Unmeasurable } from "../../native/launch.js";
 import { PHASE_ROUTES } from "../../results/metrics.js";
 import type { ModuleGraph } from "../probe.js";
 import type { ModuleTimes } from "./driver/protocol.js";
 import { readCachedCompiles } from "./function-log.js";
-import { checkCompiledOnce, DENO_RUN, type GraphRunner } from "./launch.js";
+import { checkCompiledOnce, type GraphRunner } from "./launch.js";
 
 /** A way to time each module. */
 export interface Route {
