@@ -42,7 +42,7 @@ function winnerBlock(result: Result, { fixture }: Sweep, { goal, leaders, varian
     const text = `${title}: no winner. These rounds cannot tell the following apart; more rounds may.`;
     return { kind: "notice", tone: "warning", text, detail: leaders.join("\n") };
   }
-  const ties = leaders.length > 1 ? ` (the same as ${leaders.slice(1).join(" and ")})` : "";
+  const ties = leaders.length > 1 ? ` (the same as ${leaders.slice(1).join(", ")})` : "";
   const commands = result.artifacts.find((row) => row.fixture === fixture && row.variant === variant)?.buildCommands;
   const detail = commands?.map((command) => join(command)).join("\n");
   return { kind: "notice", tone: "good", text: `${title}: ${variant}${ties}`, detail, isCommand: true };
@@ -56,6 +56,17 @@ export function sweepBlocks(result: Result): Block[] {
       modesTable(sweep),
       ...sweep.winners.map((winner) => winnerBlock(result, sweep, winner)),
     ]),
-    ...(sweeps.length > 0 ? [{ kind: "list" as const, items: [...engines, machineLine(result.machine)] }] : []),
+    ...(sweeps.length > 0
+      ? [
+          {
+            kind: "list" as const,
+            items: [
+              "Commands run from the folder of the program's package.json, or else of its entry.",
+              ...engines,
+              machineLine(result.machine),
+            ],
+          },
+        ]
+      : []),
   ];
 }

@@ -76,7 +76,7 @@ export interface Toolchain {
   /** The engine itself, for running a script of ours. */
   executable: string;
   /** Runs the unbundled source, from which the expected output is learnt. */
-  sourceCommand(program: Program): Command;
+  sourceCommand(program: Program, flags: readonly string[]): Command;
   /** Throws `UsageError` for an option that this revision lacks. */
   recipe(program: Program, spec: BuildSpec): Promise<Recipe>;
 }

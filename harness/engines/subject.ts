@@ -40,6 +40,8 @@ export interface Anatomy {
 
 export interface CacheProof {
   hits: Reading;
+  /** The paths or URLs of the modules that it loaded, where it runs them unbundled and says which. */
+  loaded?: readonly string[];
   /** Set if the engine refused any part of its cache: what was refused, and the likely cause. */
   rejection?: string;
   /** A command that makes the engine report its decode time, and how to read that. */

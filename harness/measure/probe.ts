@@ -38,7 +38,7 @@ export interface Sampler {
   methodOf?(trial: Trial): string | undefined;
   /** For metrics that hardly vary, in place of the stop rule. */
   fixedRounds?: number;
-  /** Steps to take before the rounds. Every trial takes a step before any takes the next. */
+  /** Steps to take before the rounds, and again every few. Every trial takes a step before any takes the next. */
   preparations?: readonly ((trial: Trial) => Promise<unknown>)[];
   sample(trial: Trial): Promise<Readings>;
 }

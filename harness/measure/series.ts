@@ -35,6 +35,12 @@ export interface SeriesPlan {
   seed: number;
 }
 
+/**
+ * Where a file lands in memory can move its times by a few percent for as long as it stays there. Preparing again
+ * turns that into noise, which the interval shows, where it would be a bias, which it hides.
+ */
+const ROUNDS_PER_PREPARATION = 4;
+
 const isRunning = ({ samples, failure }: Track) => !failure && [...samples.values()].some(Array.isArray);
 
 async function guard(track: Track, work: () => Promise<unknown> | undefined): Promise<void> {
@@ -87,9 +93,14 @@ export async function runSeries<Participant extends { isControl: boolean }>(
     return { participant, runner, track };
   });
   const compared = lanes.filter(({ participant }) => !participant.isControl).map(({ track }) => track);
-  for (let step = 0; lanes.some(({ runner }) => runner.preparations?.[step]); step++) {
-    for (const { runner, track } of lanes) await guard(track, () => runner.preparations?.[step]?.());
-  }
+  const inOrder = (round: number) => roundOrder(lanes.length, round, plan.seed).flatMap((index) => lanes[index] ?? []);
+  const prepare = async (round: number) => {
+    for (let step = 0; lanes.some(({ runner }) => runner.preparations?.[step]); step++) {
+      for (const { runner, track } of inOrder(round)) {
+        if (isRunning(track)) await guard(track, () => runner.preparations?.[step]?.());
+      }
+    }
+  };
 
   const started = performance.now();
   const stopAfter = (roundsDone: number): number | null => {
@@ -103,9 +114,9 @@ export async function runSeries<Participant extends { isControl: boolean }>(
   };
   for (let round = 0, stop = stopAfter(0); stop !== null && compared.some(isRunning); ) {
     events.advance(round, stop, "count");
-    for (const [position, index] of roundOrder(lanes.length, round, plan.seed).entries()) {
-      const lane = lanes[index];
-      if (!lane || !isRunning(lane.track)) continue;
+    if (round % ROUNDS_PER_PREPARATION === 0) await prepare(round);
+    for (const [position, lane] of inOrder(round).entries()) {
+      if (!isRunning(lane.track)) continue;
       await guard(lane.track, async () => record(lane.track, await lane.runner.sample(), position));
     }
     if (++round === stop) stop = stopAfter(round);

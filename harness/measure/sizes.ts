@@ -3,6 +3,7 @@ import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
 import { z } from "zod";
 import { cachedEntry } from "../cache/entries.js";
+import { hashFile } from "../cache/hash.js";
 import type { Readings, Subject } from "../engines/subject.js";
 import type { Events } from "../events.js";
 import { regionSizes } from "../formats/ranges.js";
@@ -23,10 +24,13 @@ async function* contentsOf(subject: Subject): AsyncGenerator<Buffer> {
 
 /** Cached by the artifact's hash, because compressing a runtime takes seconds. */
 export async function compressedBytes(subject: Subject, sha256: string, events: Events): Promise<number> {
+  // Caches that an engine fills where the program stands are not part of the artifact's hash.
+  const contents =
+    subject.files.length === 1 ? sha256 : await Promise.all(subject.files.map(({ path }) => hashFile(path)));
   const { facts } = await cachedEntry({
     kind: "facts",
     name: "gzip",
-    key: { sha256, zlib: process.versions.zlib },
+    key: { sha256: contents, zlib: process.versions.zlib },
     facts: z.int(),
     events,
     async fill() {

@@ -42,7 +42,7 @@ async function bundle(bun: string, root: string, entry: string, reader: Reader, 
   const mode =
     reader.engine === "bun"
       ? ["--compile", ...reader.flags.filter((flag) => !CODE_GENERATION.test(flag)), `--outfile=${join(output, "app")}`]
-      : ["--target=node", `--conditions=${reader.engine}`, `--outdir=${output}`];
+      : ["--target=node", "--env=disable", `--conditions=${reader.engine}`, `--outdir=${output}`];
   const args = ["build", `./${entry}`, ...mode, ...extra, `--metafile=${metafile}`];
   const command = { executable: bun, args, environment: reader.environment };
   const launch = await launchBuild(command, { kind: "user", root }, output, context);

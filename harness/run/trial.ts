@@ -1,5 +1,7 @@
+import { isAbsolute } from "node:path";
+import { fileURLToPath } from "node:url";
 import type { Scenario } from "../../generators/fixture.js";
-import { type Command, withEnvironment } from "../engines/subject.js";
+import { type CacheProof, type Command, type Subject, withEnvironment } from "../engines/subject.js";
 import { checkOutcome } from "../measure/expectation.js";
 import type { Trial } from "../measure/probe.js";
 import type { RunContext } from "./context.js";
@@ -8,6 +10,12 @@ import { redacting } from "./redact.js";
 import { launchScenario } from "./scenario-launch.js";
 
 const EXCERPT_BYTES = 256 * 1024;
+
+function countUnlisted({ files }: Subject, { loaded = [] }: CacheProof): number {
+  const listed = new Set(files.map(({ path }) => path));
+  const paths = loaded.map((name) => (name.startsWith("file:") ? fileURLToPath(name) : name));
+  return paths.filter((path) => isAbsolute(path) && !listed.has(path)).length;
+}
 
 /** Proof before numbers: throws `RunFailure` unless the program does what it should, then asks about its cache. */
 export async function proveTrial(
@@ -35,6 +43,10 @@ export async function proveTrial(
   const { leftChildren } = await run(subject.command, context.start);
   if (leftChildren) warn("it leaves processes behind. They are ended when it exits, and their cost is not counted.");
   const proof = await subject.proveCache((command) => context.start(launch(command)));
+  const unlisted = countUnlisted(subject, proof);
+  if (unlisted > 0) {
+    warn(`it loads ${unlisted} modules by names that are computed. Their source is left out of sizes and pages.`);
+  }
   const noPages = await contestant.noPages?.(scenario);
   return {
     subject,

@@ -7,10 +7,10 @@ import { checkOutcome, RunFailure } from "../measure/expectation.js";
 import { buildAgain, installArtifact, type Sources } from "./artifacts.js";
 import { buildsInPlace } from "./build-site.js";
 import type { RunContext } from "./context.js";
-import type { Contestant, Entrant } from "./job.js";
+import { Expectations } from "./expectations.js";
+import type { Entrant } from "./job.js";
 import { shortenHome } from "./labels.js";
 import { learnExpectation } from "./learn-expectation.js";
-import { memoize } from "./memoize.js";
 import { foldersOf, redacting, redactor } from "./redact.js";
 import { launchScenario, type Setting, userSetting } from "./scenario-launch.js";
 import { newFolder } from "./work-folder.js";
@@ -25,17 +25,23 @@ const BUILT_ELSEWHERE =
   "this system cannot keep a build from writing into your folder (that needs the native helper and Landlock), so it " +
   "was built from a folder of links. Paths inside the artifact, and so its size, differ a little from your own build's.";
 
+const NODE_ENV_IS_BAKED =
+  "Bun fixes process.env.NODE_ENV when it builds, so a scenario's value has no effect. Set it in the variant's env.";
+
+const overridesNodeEnv = ({ scenarios }: Program, built: Variant["environment"]): boolean =>
+  scenarios.some(({ environment }) => environment?.NODE_ENV !== undefined && environment.NODE_ENV !== built.NODE_ENV);
+
 /** Engines read settings from the folder that they start in, so a generated program gets an empty one. */
 const settingOf = async ({ kind }: Program, context: RunContext): Promise<Setting> =>
   kind === "user" ? userSetting() : { folder: await newFolder(context.workFolder, "empty") };
 
-/** One entrant for each variant. The first engine that can be had says what all of them must print. */
+/** One entrant for each variant. */
 export async function variantEntrants(
   source: Program | ((variant: LabelledVariant, toolchain: Toolchain) => Promise<Sources>),
   variants: readonly LabelledVariant[],
   context: RunContext,
 ): Promise<Entrant[]> {
-  let expectation: Contestant["expectation"] | undefined;
+  const expectations = new Expectations();
   const entrants: Entrant[] = [];
   for (const variant of variants) {
     const { label } = variant;
@@ -50,9 +56,12 @@ export async function variantEntrants(
     const launch = async (command: Command, scenario: Scenario) =>
       launchScenario(context, withEnvironment(command, environment), scenario, await settingOf(program, context));
     const runSource = async (scenario: Scenario) =>
-      context.start(await launch(toolchain.sourceCommand(program), scenario));
-    expectation ??= memoize((scenario: Scenario) => learnExpectation(program, scenario, () => runSource(scenario)));
-    const expected = expectation;
+      context.start(await launch(toolchain.sourceCommand(program, variant.flags), scenario));
+    // A generated program prints the same everywhere. A user's may depend on its engine, flags and variables.
+    const setup = program.kind === "user" ? [variant.engine.name, variant.flags, environment] : null;
+    const expected = expectations.under(setup, (scenario) =>
+      learnExpectation(program, scenario, () => runSource(scenario)),
+    );
     const recipe = await toolchain.recipe(program, variant).catch((error: unknown) => {
       if (!variant.isOptional || !(error instanceof UsageError)) throw error;
       context.events.notice(`Leaving out ${label}: ${error.message}`);
@@ -73,6 +82,8 @@ export async function variantEntrants(
       label,
       async enter(folder, warn) {
         if (program.kind === "user" && !buildsInPlace(context)) warn(BUILT_ELSEWHERE);
+        if (program.kind === "user" && variant.engine.name === "bun" && overridesNodeEnv(program, environment))
+          warn(NODE_ENV_IS_BAKED);
         const { subject, sha256, commands, costs } = await redacting(redact, () =>
           installArtifact(order, folder, context),
         );

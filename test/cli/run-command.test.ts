@@ -46,7 +46,7 @@ test("a file that cannot be evicted is measured cold through a copy only if that
 
 test("a crash in a later round is exit 3, and keeps the finished samples", async () => {
   const cwd = writeFiles({
-    "my tool": '#!/bin/sh\necho x >> "$1"\n[ "$(wc -l < "$1")" -lt 12 ] || { echo worn out >&2; exit 9; }\n',
+    "my tool": '#!/bin/sh\necho x >> "$1"\n[ "$(wc -l < "$1")" -lt 14 ] || { echo worn out >&2; exit 9; }\n',
   });
   chmodSync(join(cwd, "my tool"), 0o755);
   const args = ["--command", "true", "--command", "'./my tool' count", "--rounds", "20", "--metrics", "wall.warm"];

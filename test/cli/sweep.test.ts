@@ -15,7 +15,7 @@ test("a sweep of a configured program goes on past a mode that fails, and leaves
   expect(exitCode).toBe(0);
   expect(result.failures).toMatchObject([{ variant: "bun@1.4.0:cjs", kind: "build-failed" }]);
   expect(stderr).toMatch(/Leaving out bun@1.4.0:aot/);
-  expect(stdout).toMatch(/The smallest: .*\n {4}bun build --compile .*\.\/src\/main\.ts --outfile=app/s);
+  expect(stdout).toMatch(/The smallest: .*\n {4}bun build --compile .*\.\/main\.ts --outfile=app/s);
   expect(stdout).toMatch(/The fastest: no winner/);
   expect(JSON.stringify(result)).not.toContain("a secret");
 });

@@ -81,7 +81,7 @@ describe("conda-forge's Node", { timeout: 600_000 }, () => {
     needs(context, "micromamba");
     const { subject, folder } = await install("node@24:compile-cache");
     const { decodeTimer, ...sound } = await subject.proveCache(run);
-    expect(sound).toEqual({ hits: 2, rejection: undefined });
+    expect(sound).toMatchObject({ hits: 2, rejection: undefined });
     expect(decodeTimer.read(await run(decodeTimer.command))).toBeGreaterThan(0);
     expect(subject.files.filter(({ ranges }) => ranges[0].name.startsWith("payload.bytecode"))).toHaveLength(2);
 

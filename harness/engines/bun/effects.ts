@@ -28,6 +28,8 @@ type Check = (evidence: Evidence) => string | false | Unmeasurable;
 /** In an image's header: a word that is zero unless an order file placed something. */
 const IMAGE_ORDER_WORD = 76;
 /** Opens the `.bun_trim` section once the runtime has been cut. Before, it reads BUNTRIM. */
+/** One around a CommonJS bundle, and one around each CommonJS or lazy module in it. */
+const WRAPPER_LEVELS = 2;
 const TRIMMED = "BUNTRMD";
 
 const chunksOf = (bun: BunPayload) => bun.modules.filter(({ kind, contents }) => kind === "code" && contents);
@@ -61,11 +63,13 @@ const CHECKS: Readonly<Record<string, Check>> = {
   },
   sourcemap: ({ bun }) => !bun.modules.some(({ sourceMap }) => sourceMap) && "the executable holds no source map",
   "bytecode-depth": ({ subject, mode }) => {
-    const deepest = subject.anatomy().record.bytecode?.depths.at(-1)?.depth;
-    if (deepest === undefined) return new Unmeasurable("its bytecode cannot be read");
-    // Bun does not count the function that it wraps around a CommonJS module.
-    const depth = mode.format === "cjs" ? deepest - 1 : deepest;
-    return depth > Number(mode.options.get("bytecode-depth")) && `functions are compiled to depth ${depth}`;
+    const { bytecode } = subject.anatomy().record;
+    if (!bytecode) return new Unmeasurable("its bytecode cannot be read");
+    // Bun's count of levels leaves out the wrappers that it writes, so look for functions that were left without a body.
+    const bodies = bytecode.blocks - (bytecode.depths[0]?.blocks ?? 0);
+    const depth = (bytecode.depths.at(-1)?.depth ?? 0) - WRAPPER_LEVELS;
+    const isIgnored = bodies >= bytecode.functions && depth > Number(mode.options.get("bytecode-depth"));
+    return isIgnored && "every function is compiled, however deep";
   },
   order: ({ source, bun: { aot, linked } }) => {
     if (aot) {

@@ -5,6 +5,15 @@ import { cachedBunVersions, obtainBun } from "./obtain.js";
 import { BUN_OPTIONS, BUN_SWEEP } from "./options.js";
 import { bunRecipe } from "./recipe.js";
 
+const SHAPES_THE_SOURCE =
+  /^(-d|--define|--conditions|-l|--loader|--tsconfig-override|--drop|--feature|--jsx-[a-z-]+)(=|$)/;
+
+/** Of raw build flags, those that decide what the program is, and that the runtime takes too. */
+function flagsOfTheSource(flags: readonly string[]): string[] {
+  const isValue = (index: number) => SHAPES_THE_SOURCE.exec(flags[index - 1] ?? "")?.[2] === "";
+  return flags.filter((flag, index) => SHAPES_THE_SOURCE.test(flag) || isValue(index));
+}
+
 export const bunEngine: Engine = {
   name: "bun",
   versions: "a release, canary, range or dist-tag on npm, or ./path to a local build",
@@ -23,10 +32,10 @@ export const bunEngine: Engine = {
       record: { name: "bun", version, revision, sha256 },
       identity: isWrapper ? randomUUID() : sha256,
       executable,
-      sourceCommand: (program) => ({
+      sourceCommand: (program, flags) => ({
         executable,
         // Left alone, Bun would download the packages that it misses, and keep a cache of large sources.
-        args: ["--no-install", join(program.root, program.entry)],
+        args: ["--no-install", ...flagsOfTheSource(flags), join(program.root, program.entry)],
         environment: { BUN_RUNTIME_TRANSPILER_CACHE_PATH: "0" },
       }),
       recipe: (program, spec) => bunRecipe(bun, program, spec),

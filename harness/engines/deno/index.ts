@@ -27,7 +27,8 @@ export const denoEngine: Engine = {
       identity: sha256,
       executable,
       // With no folder to write to, Deno keeps its caches in memory.
-      sourceCommand: (program) => denoRun(executable, ["--no-code-cache"], join(program.root, program.entry), devNull),
+      sourceCommand: (program, flags) =>
+        denoRun(executable, [...new Set(["--no-code-cache", ...flags])], join(program.root, program.entry), devNull),
       recipe: async (program, spec) => denoRecipe(deno, program, spec),
     };
   },

@@ -46,7 +46,7 @@ export function denoRecipe(deno: ObtainedDeno, program: Program, spec: BuildSpec
         const rejection = findRejection(log, (await codeCacheState(denoDir)) !== filled);
         if (rejection) return { hits, rejection, decodeTimer: new Unmeasurable("the engine rejected its cache") };
         const logging = (flag: string) => denoRun(executable, [...flags, flag], entry, join(folder, "decode-dir"));
-        return { hits, decodeTimer: await decodeTimer(logging, join(folder, "v8.log"), log, run) };
+        return { hits, loaded: log.found, decodeTimer: await decodeTimer(logging, join(folder, "v8.log"), log, run) };
       }
       return { ...(await looseFiles({ runtime: [executable], program, root, cache })), command, reset, proveCache };
     },

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Engine } from "../engine.js";
 import { isCondaNodeCached } from "./conda.js";
-import { looseRecipe } from "./loose.js";
+import { looseRecipe, NO_COMPILE_CACHE } from "./loose.js";
 import { condaVersion, obtainNode } from "./obtain.js";
 import { checkOptions, NODE_OPTIONS } from "./options.js";
 import { seaRecipe } from "./sea.js";
@@ -28,7 +28,11 @@ export const nodeEngine: Engine = {
       record: { name: "node", version, revision, sha256 },
       identity,
       executable,
-      sourceCommand: (program) => ({ executable, args: [join(program.root, program.entry)], environment: {} }),
+      sourceCommand: (program, flags) => ({
+        executable,
+        args: [...flags, join(program.root, program.entry)],
+        environment: NO_COMPILE_CACHE,
+      }),
       async recipe(program, spec) {
         checkOptions(node, program, spec);
         return spec.options.has("sea") ? seaRecipe(node, program, spec, events) : looseRecipe(node, program, spec);

@@ -1,5 +1,7 @@
 import { cp } from "node:fs/promises";
 import { join } from "node:path";
+import { UsageError } from "../../errors.js";
+import { RunFailure } from "../../measure/expectation.js";
 import { Unmeasurable } from "../../native/launch.js";
 import type { BuildSpec, Program, Recipe, Rehearsal } from "../engine.js";
 import { cacheFiles, emptyFolder, looseFiles, placeSources, writeDescription } from "../loose-files.js";
@@ -8,6 +10,9 @@ import { proveCompileCache, proveFirstRun } from "./compile-cache.js";
 import { decodeTimer } from "./decode-timer.js";
 import type { ObtainedNode } from "./obtain.js";
 import { copyRuntime } from "./runtime.js";
+
+export const NO_COMPILE_CACHE = { NODE_DISABLE_COMPILE_CACHE: "1" };
+const WRITTEN_AT_EXIT = "Node writes its compile cache as it exits, and a server is stopped once it is ready";
 
 async function open(
   node: ObtainedNode,
@@ -22,7 +27,9 @@ async function open(
   const plain = { executable, args: [...flags, join(root, program.entry)], environment };
   if (!options.has("compile-cache")) {
     const proof = { hits: 0, decodeTimer: new Unmeasurable("the variant has no code cache") };
-    return { ...(await looseFiles(parts)), command: plain, proveCache: async () => proof };
+    // A program may turn the cache on by itself, as tsc and eslint do.
+    const command = withEnvironment(plain, NO_COMPILE_CACHE);
+    return { ...(await looseFiles(parts)), command, proveCache: async () => proof };
   }
 
   const cacheFolder = join(folder, "cache");
@@ -36,11 +43,15 @@ async function open(
 
   // An entry's key holds its module's path, so the cache can only be filled where the program stands.
   for (const scenario of program.scenarios) await rehearsal.runScenario(command, scenario);
+  const cache = await cacheFiles(cacheFolder);
+  if (cache.length === 0 && program.scenarios.some(({ ready }) => ready)) {
+    throw new RunFailure("build-failed", `${WRITTEN_AT_EXIT}. Add process.on("SIGTERM", () => process.exit()) to it.`);
+  }
   // Every run mends the cache. The proof is of the cache as it was filled, which is what the sizes describe.
   const asFilled = join(folder, "cache-as-filled");
   await cp(cacheFolder, asFilled, { recursive: true });
   return {
-    ...(await looseFiles({ ...parts, cache: await cacheFiles(cacheFolder) })),
+    ...(await looseFiles({ ...parts, cache })),
     command,
     async proveCache(run) {
       const proof = await proveCompileCache(withEnvironment(plain, { NODE_COMPILE_CACHE: asFilled }), run);
@@ -53,6 +64,9 @@ async function open(
 /** Node runs the sources as they are. */
 export function looseRecipe(node: ObtainedNode, program: Program, spec: BuildSpec): Recipe {
   const { options, flags } = spec;
+  if (options.has("first-run") && program.scenarios.some(({ ready }) => ready)) {
+    throw new UsageError(`${WRITTEN_AT_EXIT}, so first-run has nothing to measure. Drop it, or the ready pattern.`);
+  }
   const usesCache = options.has("compile-cache") && !options.has("first-run");
   // The cache holds the modules that the scenarios load.
   const filledBy = usesCache ? program.scenarios : undefined;

@@ -52,7 +52,8 @@ export async function seaRecipe(
   const bun = await obtainBun(BUNDLER, events);
   const useSnapshot = options.has("snapshot");
   const wrapper = useSnapshot ? SNAPSHOT_WRAPPER : [];
-  const bundling = ["build", "--target=node", "--format=cjs", ...wrapper, `./${program.entry}`];
+  // Left alone, the bundler would fix NODE_ENV, and the executable would run other code than plain Node does.
+  const bundling = ["build", "--target=node", "--format=cjs", "--env=disable", ...wrapper, `./${program.entry}`];
   const config = {
     main: BUNDLE,
     disableExperimentalSEAWarning: true,
