@@ -5,6 +5,7 @@ import { describeFixture } from "./comparison/describe.js";
 import type { Layout } from "./comparison/fixture-view.js";
 import { resultNotices } from "./comparison/notices.js";
 import { NO_FIGURES } from "./comparison/tables.js";
+import { gateBlocks } from "./gate.js";
 import { inertJson } from "./inert.js";
 import { renderMarkdown } from "./markdown.js";
 import { isInSuiteTable, suiteBlocks } from "./suites/index.js";
@@ -31,6 +32,7 @@ function blocksOf(result: Result, layout: Layout, { breakdown }: OutputOptions):
     ...(result.fixtures.length > 0 ? suiteBlocks(result) : [NO_FIGURES]),
     ...fixtures.flatMap((fixture) => describeFixture(result, fixture, layout)),
     ...sweepBlocks(result),
+    ...gateBlocks(result),
     ...(breakdown ? breakdownBlocks(result) : []),
   ];
 }

@@ -1,44 +1,24 @@
 import type { Command } from "commander";
-import { DEFAULTS } from "../run/defaults.js";
-import { MAX_ROUNDS } from "../statistics/stop-rule.js";
-import {
-  choice,
-  commaSeparated,
-  configOption,
-  formatOption,
-  repeated,
-  seconds,
-  wholeNumber,
-  workDirOption,
-} from "./flags.js";
+import { declareBisect } from "./declare-bisect.js";
+import { declareCompare } from "./declare-compare.js";
+import { declareMerge } from "./declare-merge.js";
+import { declareReport } from "./declare-report.js";
+import { choice, configOption, formatOption, repeated, wholeNumber, workDirOption } from "./flags.js";
+import { withRunFlags } from "./run-flags.js";
 
 /** Each command's code is loaded when it runs, so that `--help` and a mistyped flag answer at once. */
 export function declareCommands(program: Command): void {
-  program
-    .command("run")
+  withRunFlags(program.command("run"))
     .description("build, prove and measure; the first variant or command is the reference")
-    .option("--entry <file>", "a JavaScript or TypeScript program of your own (repeats)", repeated)
-    .option("--fixture <name>", "a generated program, such as routes-100, or one in the config (repeats)", repeated)
-    .option("--suite <name>", "a named list of fixtures, variants and metrics (repeats)", repeated)
-    .option("--over-hello", "also measure the empty program, and show figures over it")
-    .option("--variant <variant>", `ENGINE[:OPTION,...] (repeats; default: ${DEFAULTS.variants.join(", ")})`, repeated)
-    .option("--command <command>", "a program that is built already, as 'EXE ARGS' (repeats)", repeated)
-    .option("--name <label>", "a label, once for each variant and then each command", repeated)
-    .option("--scenario <name[=args]>", "pick a scenario, or define one (repeats)", repeated)
-    .option("--expect <pattern>", "a regular expression for output that varies between runs")
-    .option("--ready <pattern>", "for a server: measure when a line matches, then stop it")
-    .option("--sweep", `try every build mode of the engine (default: ${DEFAULTS.sweepEngine})`)
-    .addOption(configOption())
-    .option("--metrics <list>", "names or their first part, such as size,wall.warm", commaSeparated)
-    .option("--rounds <n>", "a fixed number of rounds, in place of the stop rule", wholeNumber(1, MAX_ROUNDS))
-    .option("--time-budget <seconds>", `for one fixture's rounds (default: ${DEFAULTS.timeBudgetSeconds})`, seconds)
-    .option("--timeout <seconds>", `for one run of a program (default: ${DEFAULTS.timeoutSeconds})`, seconds)
-    .option("--seed <n>", `of the order within rounds (default: ${DEFAULTS.seed})`, wholeNumber(0, 2 ** 31 - 1))
-    .addOption(choice("--page-method <method>", "how to count touched pages (default: by calibration)", ["A", "B"]))
-    .option("--breakdown", "also print pages by bytecode part and by package")
-    .option("--out <dir>", "for result.json and index.html (default: a new folder under .bench/)")
-    .addOption(workDirOption())
-    .addOption(formatOption())
+    .option("--baseline <name>", "gate against a recorded result, whose plan is repeated unless flags say otherwise")
+    .option("--against <git-ref>", "gate against your program as it was at that commit, in the same rounds")
+    .option(
+      "--budget <metric=limit>",
+      "gate a metric: a ceiling such as 40MB, or growth such as +5% (repeats)",
+      repeated,
+    )
+    .option("--no-budgets", "ignore the config's budgets")
+    .option("--shard <i/n>", "measure only this share of the fixtures; see bench merge")
     .action(async (flags) => (await import("./run.js")).run(flags));
 
   program
@@ -52,6 +32,11 @@ export function declareCommands(program: Command): void {
     .option("--top <n>", "rows in each list; the rest fold into one", wholeNumber(1, 1_000_000), 10)
     .addOption(formatOption())
     .action(async (file, other, flags) => (await import("./inspect.js")).inspect(file, other, flags));
+
+  declareCompare(program);
+  declareReport(program);
+  declareBisect(program);
+  declareMerge(program);
 
   program
     .command("list")

@@ -6,7 +6,9 @@ import type { Plan, Result } from "../results/schema.js";
 import { saveFile, saveResult } from "../results/storage.js";
 import { DEFAULTS } from "../run/defaults.js";
 import { memoize } from "../run/memoize.js";
+import { EMPTY_PLAN } from "../run/plan.js";
 import { runPlan } from "../run/run-plan.js";
+import { parseShard } from "../run/shard.js";
 import { defaultWorkDir } from "../run/work-folder.js";
 import { makeOutFolder } from "./out-folder.js";
 import { type FormatFlag, wantsColor } from "./output.js";
@@ -15,6 +17,11 @@ import { withProgress } from "./progress.js";
 export interface RunFlags extends FormatFlag {
   fixture?: string[];
   suite?: string[];
+  baseline?: string;
+  against?: string;
+  budget?: string[];
+  budgets?: boolean;
+  shard?: string;
   entry?: string[];
   config?: string;
   sweep?: boolean;
@@ -39,6 +46,11 @@ export interface RunFlags extends FormatFlag {
 function planOf(flags: RunFlags): Plan {
   const fixtures = [...(flags.fixture ?? []), ...(flags.overHello ? ["hello"] : [])];
   return {
+    ...EMPTY_PLAN,
+    against: flags.against ?? null,
+    budgets: flags.budget ?? [],
+    ignoreBudgets: flags.budgets === false,
+    shard: flags.shard === undefined ? null : parseShard(flags.shard),
     suites: flags.suite ?? [],
     fixtures,
     entries: flags.entry ?? [],
@@ -48,7 +60,9 @@ function planOf(flags: RunFlags): Plan {
     ready: flags.ready ?? null,
     variants:
       flags.variant ??
-      ((fixtures.length > 0 || flags.entry) && !flags.suite && !flags.sweep ? [...DEFAULTS.variants] : []),
+      ((fixtures.length > 0 || flags.entry) && !flags.suite && !flags.sweep && !flags.against
+        ? [...DEFAULTS.variants]
+        : []),
     commands: flags.command ?? [],
     names: flags.name ?? [],
     scenarios: flags.scenario ?? [],

@@ -4,14 +4,26 @@ import { nearestNames } from "../errors.js";
 function keysAt(schema: z.core.$ZodType, path: readonly PropertyKey[]): string[] {
   const [step, ...rest] = path;
   if (schema instanceof z.ZodOptional) return keysAt(schema.unwrap(), path);
+  if (schema instanceof z.ZodUnion) return schema.options.flatMap((option) => keysAt(option, path));
   if (schema instanceof z.ZodRecord) return keysAt(schema.valueType, rest);
   if (schema instanceof z.ZodArray) return keysAt(schema.element, rest);
   if (!(schema instanceof z.ZodObject)) return [];
   return step === undefined ? Object.keys(schema.shape) : keysAt(schema.shape[String(step)], rest);
 }
 
+/** Where a value has the type of just one alternative, that one's complaints are the useful ones. */
+function insideUnion(issue: z.core.$ZodIssue): z.core.$ZodIssue[] {
+  if (issue.code !== "invalid_union") return [issue];
+  const [fitting, ...others] = issue.errors.filter((own) =>
+    own.every(({ code, path }) => code !== "invalid_type" || path.length > 0),
+  );
+  if (!fitting || others.length > 0) return [issue];
+  return fitting.map((inner) => ({ ...inner, path: [...issue.path, ...inner.path] }));
+}
+
 /** One line for each problem, with its key. Misspelt keys come first, since they also cause missing ones. */
-export function describeProblems(schema: z.ZodType, { issues }: z.ZodError): string[] {
+export function describeProblems(schema: z.ZodType, error: z.ZodError): string[] {
+  const issues = error.issues.flatMap(insideUnion);
   const misspelt = issues.flatMap((issue) =>
     (issue.code === "unrecognized_keys" ? issue.keys : []).map((key) => {
       const [nearest] = nearestNames(key, keysAt(schema, issue.path));

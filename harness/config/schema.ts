@@ -61,6 +61,17 @@ const suite = z.strictObject({
   rounds: z.int().min(1).max(MAX_ROUNDS).optional(),
 });
 
+const limits = z
+  .record(name, z.union([text, z.number()]))
+  .describe('By metric: a ceiling such as "40 MB", or growth such as "+5%"');
+
+const scopedLimits = z.strictObject({
+  fixture: name.optional(),
+  scenario: name.optional(),
+  variant: name.optional(),
+  limits,
+});
+
 export const configSchema = z
   .strictObject({
     $schema: z.string(),
@@ -68,6 +79,9 @@ export const configSchema = z
     programs: z.record(name, program).describe("Programs by name, for --fixture"),
     variants: z.record(name, variant).describe("Variants by name, for --variant"),
     suites: z.record(name, suite).describe("Suites by name, for --suite"),
+    budgets: z
+      .union([limits, z.array(scopedLimits)])
+      .describe("Limits for everything, or a list of limits with a scope"),
   })
   .partial();
 

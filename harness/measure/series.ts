@@ -24,10 +24,12 @@ export interface Track {
   failure?: RunFailure;
 }
 
-export interface SeriesPlan {
+export interface SeriesPlan<Participant> {
   metrics: readonly Metric[];
-  /** Those whose verdicts are worth more rounds. */
-  deciding: readonly Metric[];
+  /** Whether more rounds are worth their time. The default is while any comparison is open. */
+  isOpen?(tracks: Map<Participant, Track>): boolean;
+  /** To be run whatever the time. */
+  leastRounds?: number;
   /** Null leaves the count to the stop rule. */
   rounds: number | null;
   secondsAllowed: number;
@@ -63,8 +65,8 @@ function record(track: Track, readings: Readings, position: number): void {
   }
 }
 
-function isUndecided([reference, ...variants]: readonly Track[], { deciding, alpha }: SeriesPlan): boolean {
-  return deciding.some((metric) =>
+function isUndecided([reference, ...variants]: readonly Track[], metrics: readonly Metric[], alpha: number): boolean {
+  return metrics.some((metric) =>
     variants.some((variant) => {
       // No count of rounds gives a verdict between methods.
       if (variant.method !== reference?.method) return false;
@@ -80,7 +82,7 @@ function isUndecided([reference, ...variants]: readonly Track[], { deciding, alp
 export async function runSeries<Participant extends { isControl: boolean }>(
   participants: readonly Participant[],
   runnerOf: (participant: Participant) => Runner,
-  plan: SeriesPlan,
+  plan: SeriesPlan<Participant>,
   events: Events,
 ): Promise<Map<Participant, Track>> {
   const lanes = participants.map((participant) => {
@@ -92,6 +94,7 @@ export async function runSeries<Participant extends { isControl: boolean }>(
     };
     return { participant, runner, track };
   });
+  const tracks = new Map(lanes.map(({ participant, track }) => [participant, track]));
   const compared = lanes.filter(({ participant }) => !participant.isControl).map(({ track }) => track);
   const inOrder = (round: number) => roundOrder(lanes.length, round, plan.seed).flatMap((index) => lanes[index] ?? []);
   const prepare = async (round: number) => {
@@ -105,11 +108,12 @@ export async function runSeries<Participant extends { isControl: boolean }>(
   const started = performance.now();
   const stopAfter = (roundsDone: number): number | null => {
     if (plan.rounds !== null) return roundsDone < plan.rounds ? plan.rounds : null;
+    if (roundsDone < (plan.leastRounds ?? 0)) return plan.leastRounds ?? null;
     return nextStop({
       roundsDone,
       secondsSpent: (performance.now() - started) / 1000,
       secondsAllowed: plan.secondsAllowed,
-      undecided: () => isUndecided(compared, plan),
+      undecided: () => plan.isOpen?.(tracks) ?? isUndecided(compared, plan.metrics, plan.alpha),
     });
   };
   for (let round = 0, stop = stopAfter(0); stop !== null && compared.some(isRunning); ) {
@@ -121,5 +125,5 @@ export async function runSeries<Participant extends { isControl: boolean }>(
     }
     if (++round === stop) stop = stopAfter(round);
   }
-  return new Map(lanes.map(({ participant, track }) => [participant, track]));
+  return tracks;
 }

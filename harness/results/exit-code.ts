@@ -1,11 +1,12 @@
 import { ExitCode } from "../errors.js";
 import type { Result } from "./schema.js";
 
-export function exitCodeOf({ plan, failures: all, measurements }: Result): number {
+export function exitCodeOf({ plan, failures: all, measurements, checks }: Result): number {
   const hasFigures = measurements.some(({ value }) => value !== null);
   // A sweep exists to find out which modes work, so one that does not is only news.
   const failures = plan.sweep && hasFigures ? all.filter(({ kind }) => kind === "download-failed") : all;
   if (failures.some(({ kind }) => kind !== "rejected-cache")) return ExitCode.failed;
-  if (failures.length > 0) return ExitCode.checkFailed;
+  if (failures.length > 0 || checks.some(({ outcome }) => outcome === "broken")) return ExitCode.checkFailed;
+  if (checks.some(({ outcome }) => outcome === "undecided")) return ExitCode.undecided;
   return hasFigures ? ExitCode.ok : ExitCode.nothingMeasured;
 }

@@ -43,6 +43,8 @@ export class Ledger {
     private readonly fixture: string,
     private readonly labels: readonly string[],
     private readonly scenarios: readonly string[],
+    /** For the labels that are compared with another than the first. */
+    private readonly references: ReadonlyMap<string, string> = new Map(),
   ) {}
 
   add(entry: Entry): void {
@@ -53,6 +55,11 @@ export class Ledger {
   withdraw(label: string, reason: string): void {
     if (!this.withdrawn.has(label)) this.withdrawn.set(label, reason);
     for (const entry of this.entries.keys()) this.entries.set(entry, undefined);
+  }
+
+  /** The rows that these entries would give, without adding them. */
+  preview(entries: readonly Entry[]): Rows {
+    return joinRows(entries.map((entry) => this.rowsOf(entry)));
   }
 
   isWithdrawn(label: string): boolean {
@@ -86,11 +93,17 @@ export class Ledger {
     });
     const [reference, ...variants] = measurements;
     if (!reference) return { measurements, comparisons: [], controls: [] };
-    const against = (figures: Figures) => ({ reference: reference.variant, ...compare(entry, reference, figures) });
+    const against = (figures: Figures, label?: string) => {
+      const own = measurements.find(({ variant }) => variant === label) ?? reference;
+      return { reference: own.variant, ...compare(entry, own, figures) };
+    };
     const control = reference.value === null ? undefined : entry.control;
     return {
       measurements,
-      comparisons: variants.map((variant) => ({ ...cell(variant.variant), ...against(variant) })),
+      comparisons: variants.map((variant) => ({
+        ...cell(variant.variant),
+        ...against(variant, this.references.get(variant.variant)),
+      })),
       controls: control ? [{ ...cell(`${reference.variant} (control)`), ...control, ...against(control) }] : [],
     };
   }

@@ -113,6 +113,9 @@ export function findMetric(name: string): Metric | undefined {
 
 const familyOf = (name: string): string => name.replace(/\..*/, "");
 
+/** Its rows have no scenario. */
+export const belongsToBuild = ({ name }: Metric): boolean => ["size", "count", "build"].includes(familyOf(name));
+
 /** Expands names and first parts (`size`, `wall.warm`), in the order of the table. No names gives the default set. */
 export function selectMetrics(typed: readonly string[]): Metric[] {
   if (typed.length === 0) return METRICS.filter((definition) => !definition.onRequest);

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { anatomyFields, namedBytes, pageFields } from "./schema-anatomy.js";
+import { type cause, checkFields } from "./schema-gate.js";
 
 export const RESULT_FORMAT = 1;
 
@@ -52,6 +53,8 @@ const comparison = cell.extend(judgement.shape);
 
 /** The control's samples and their comparison with the reference, in one row. */
 const control = comparison.extend(figures.shape);
+
+const check = cell.extend({ unit, ...checkFields });
 
 const failure = z.object({
   kind: z.enum(["rejected-cache", "wrong-output", "run-failed", "build-failed", "download-failed"]),
@@ -134,6 +137,12 @@ const plan = z.object({
   sweep: z.boolean().default(false),
   expect: z.string().nullable().default(null),
   ready: z.string().nullable().default(null),
+  baseline: z.string().nullable().default(null),
+  against: z.string().nullable().default(null),
+  budgets: z.array(z.string()).default([]),
+  ignoreBudgets: z.boolean().default(false),
+  /** `index` counts from 1. */
+  shard: z.object({ index: z.int(), count: z.int() }).nullable().default(null),
   fixtures: z.array(z.string()),
   variants: z.array(z.string()),
   commands: z.array(z.string()),
@@ -164,6 +173,7 @@ export const resultSchema = z.object({
   measurements: z.array(measurement),
   comparisons: z.array(comparison),
   controls: z.array(control),
+  checks: z.array(check).default([]),
   pages: z.array(pageRecord).default([]),
   modules: z.array(moduleRecord).default([]),
 });
@@ -182,5 +192,7 @@ export type FixtureRecord = z.infer<typeof fixture>;
 export type ArtifactRecord = z.infer<typeof artifact>;
 export type PageRecord = z.infer<typeof pageRecord>;
 export type ModuleRecord = z.infer<typeof moduleRecord>;
+export type Check = z.infer<typeof check>;
+export type Cause = z.infer<typeof cause>;
 export type Machine = z.infer<typeof machine>;
 export type Plan = z.infer<typeof plan>;

@@ -6,7 +6,7 @@ import { Ledger, measured, unavailable } from "../results/ledger.js";
 import type { Metric } from "../results/metrics.js";
 import type { ArtifactRecord, Failure, Figures, FixtureRecord, ModuleRecord, PageRecord } from "../results/schema.js";
 import type { RunContext } from "./context.js";
-import type { Job } from "./job.js";
+import type { Entrant, Job } from "./job.js";
 import { abbreviateFolder, shortenHome } from "./labels.js";
 
 const WITHDRAWALS: Record<RunFailure["kind"], string> = {
@@ -29,15 +29,17 @@ export class FixtureLog {
   constructor(
     { name, kind, scenarios }: Job,
     hash: string | null,
-    labels: string[],
+    entrants: readonly Entrant[],
     private readonly context: RunContext,
   ) {
+    const labels = entrants.map(({ label }) => label);
     const recorded = scenarios.map((scenario) => ({ name: scenario.name, args: scenario.args.map(shortenHome) }));
     this.fixture = { name, kind, hash, scenarios: recorded, variants: labels };
     this.ledger = new Ledger(
       name,
       labels,
       recorded.map((scenario) => scenario.name),
+      new Map(entrants.flatMap(({ label, reference }) => (reference === undefined ? [] : [[label, reference]]))),
     );
   }
 

@@ -35,6 +35,8 @@ export interface Contestant {
 
 export interface Entrant {
   label: string;
+  /** The label of the same variant at an earlier commit, with which it is compared in place of the first entrant. */
+  reference?: string;
   /** `folder` is empty and its own. The reference enters twice, once as the control. */
   enter(folder: string, warn: (warning: string) => void): Promise<Contestant>;
 }

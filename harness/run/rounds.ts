@@ -1,63 +1,21 @@
-import type { Scenario } from "../../generators/fixture.js";
-import { type Runner, runSeries, type Track } from "../measure/series.js";
-import { Unmeasurable } from "../native/launch.js";
+import type { Gate } from "../gate/gate.js";
+import { runSeries, type Track } from "../measure/series.js";
 import type { Entry } from "../results/ledger.js";
 import type { Metric } from "../results/metrics.js";
+import type { Result } from "../results/schema.js";
 import { alphaPerTest, LOOKS } from "../statistics/stop-rule.js";
-import type { Instrument, RunContext } from "./context.js";
+import type { RunContext } from "./context.js";
 import type { FixtureLog } from "./fixture-log.js";
+import type { Heat } from "./heats.js";
 import type { Starter } from "./line-up.js";
-import { NOT_BUILT, rebuildsInRounds } from "./read-once.js";
 
-/** One probe in one scenario: what a single series of rounds measures. */
-export interface Heat {
-  title: string;
-  scenario: string | null;
-  metrics: readonly Metric[];
-  fixedRounds?: number;
-  runner(starter: Starter): Runner;
-}
-
-const refusing = (reason: Unmeasurable): Runner => ({ sample: () => Promise.reject(reason) });
-
-function probeHeat({ probe, metrics, sampler: onThisMachine }: Instrument, scenario: Scenario): Heat {
-  const obstacle = probe.whyNotIn?.(scenario);
-  const sampler = obstacle === undefined ? onThisMachine : new Unmeasurable(obstacle);
-  return {
-    title: `${scenario.name}, ${probe.name}`,
-    scenario: scenario.name,
-    metrics,
-    fixedRounds: sampler instanceof Unmeasurable ? undefined : sampler.fixedRounds,
-    runner({ trials }) {
-      const trial = trials.get(scenario);
-      if (sampler instanceof Unmeasurable) return refusing(sampler);
-      if (!trial) throw new Error(`${scenario.name} was not proven`);
-      return {
-        method: sampler.methodOf?.(trial) ?? sampler.method,
-        preparations: sampler.preparations?.map((step) => () => step(trial)),
-        sample: () => sampler.sample(trial),
-      };
-    },
-  };
-}
-
-export function planHeats(scenarios: readonly Scenario[], context: RunContext): Heat[] {
-  // A probe that suits none of the scenarios is left out, unless it was asked for by name.
-  const isRelevant = ({ probe, metrics }: Instrument) =>
-    scenarios.some((scenario) => probe.whyNotIn?.(scenario) === undefined) ||
-    metrics.some(({ name }) => context.plan.metrics.includes(name));
-  const builds: Heat = {
-    title: "builds",
-    scenario: null,
-    metrics: context.metrics.filter(({ name }) => name.startsWith("build.")),
-    runner: ({ contestant }) => (contestant.build ? { sample: contestant.build.repeat } : refusing(NOT_BUILT)),
-  };
-  return [
-    ...(rebuildsInRounds(context) ? [builds] : []),
-    ...context.instruments
-      .filter(isRelevant)
-      .flatMap((instrument) => scenarios.map((scenario) => probeHeat(instrument, scenario))),
-  ];
+interface Course {
+  log: FixtureLog;
+  context: RunContext;
+  gate: Gate;
+  /** The result so far. */
+  snapshot(): Result;
+  save(): Promise<void>;
 }
 
 function entryOf(heat: Heat, metric: Metric, tracks: Map<Starter, Track>, alpha: number, log: FixtureLog): Entry {
@@ -86,33 +44,55 @@ function recordFailures(heat: Heat, tracks: Map<Starter, Track>, log: FixtureLog
   return [...tracks.keys()].filter(({ label }) => !failed.has(label));
 }
 
-/** Runs each heat in turn. They share the fixture's time budget, and what one leaves over goes to the rest. */
-export async function runHeats(
-  heats: readonly Heat[],
-  lineUp: readonly Starter[],
-  { log, context, save }: { log: FixtureLog; context: RunContext; save(): Promise<void> },
-): Promise<void> {
+/** Runs one series, and a fresh one if the gate suspects something. Gives the starters that are still sound. */
+async function runHeat(
+  heat: Heat,
+  starters: readonly Starter[],
+  secondsAllowed: number,
+  course: Course,
+): Promise<Starter[]> {
+  const { log, context, gate, snapshot } = course;
   const { plan, events } = context;
+  const checks = gate.checksOn(log.fixture.name, heat.scenario, heat.metrics);
   const alpha = alphaPerTest({ looks: plan.rounds === null ? LOOKS.length : 1, gatedComparisons: 1 });
-  const deadline = performance.now() + plan.timeBudgetSeconds * 1000;
+  const entriesOf = (tracks: Map<Starter, Track>) =>
+    heat.metrics.map((metric) => entryOf(heat, metric, tracks, alpha, log));
+  const isOpen = (tracks: Map<Starter, Track>) => {
+    const soFar = { ...snapshot(), ...log.ledger.preview(entriesOf(tracks)) };
+    return checks.some((check) => !gate.judge(check, soFar).isSettled);
+  };
+  const gating = checks.length > 0 && { isOpen, leastRounds: gate.leastRounds };
+  const rounds = plan.rounds ?? heat.fixedRounds ?? null;
+  const series = (runners: readonly Starter[], seed: number) =>
+    runSeries(runners, heat.runner, { metrics: heat.metrics, rounds, secondsAllowed, alpha, seed, ...gating }, events);
+
+  const tracks = await series(starters, plan.seed);
+  for (const entry of entriesOf(tracks)) log.ledger.add(entry);
+  const sound = recordFailures(heat, tracks, log);
+  const suspects = checks.filter((check) => gate.needsFreshRounds(check, snapshot()));
+  if (suspects.length === 0) return sound;
+  events.step(`Confirming ${log.fixture.name} with fresh rounds: ${heat.title}`);
+  const fresh = await series(sound, plan.seed + 1);
+  for (const check of suspects) gate.keepFreshRounds(check, log.ledger.preview(entriesOf(fresh)));
+  return recordFailures(heat, fresh, log);
+}
+
+/**
+ * Runs each heat in turn. They share the fixture's time budget, and what one leaves over goes to the rest. Under a
+ * gate, the heats that decide it get all of the budget, and the others only their opening rounds.
+ */
+export async function runHeats(heats: readonly Heat[], lineUp: readonly Starter[], course: Course): Promise<void> {
+  const { log, context, gate } = course;
+  const gated = heats.filter((heat) => gate.checksOn(log.fixture.name, heat.scenario, heat.metrics).length > 0);
+  const sharing = gated.length > 0 ? gated : heats;
+  let secondsLeft = context.plan.timeBudgetSeconds;
   let starters = lineUp;
   for (const [index, heat] of heats.entries()) {
-    events.step(`Measuring ${log.fixture.name}: ${heat.title} (${index + 1} of ${heats.length})`);
-    const tracks = await runSeries(
-      starters,
-      heat.runner,
-      {
-        metrics: heat.metrics,
-        deciding: heat.metrics,
-        rounds: plan.rounds ?? heat.fixedRounds ?? null,
-        secondsAllowed: (deadline - performance.now()) / 1000 / (heats.length - index),
-        alpha,
-        seed: plan.seed,
-      },
-      events,
-    );
-    for (const metric of heat.metrics) log.ledger.add(entryOf(heat, metric, tracks, alpha, log));
-    starters = recordFailures(heat, tracks, log);
-    await save();
+    context.events.step(`Measuring ${log.fixture.name}: ${heat.title} (${index + 1} of ${heats.length})`);
+    const place = sharing.indexOf(heat);
+    const started = performance.now();
+    starters = await runHeat(heat, starters, place < 0 ? 0 : secondsLeft / (sharing.length - place), course);
+    if (place >= 0) secondsLeft -= (performance.now() - started) / 1000;
+    await course.save();
   }
 }

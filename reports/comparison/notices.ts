@@ -1,5 +1,6 @@
 import type { ControlRow, Failure, Result } from "../../harness/results/schema.js";
 import type { Notice } from "../blocks.js";
+import { gateNotices } from "../gate.js";
 import { formatChange, hasMoved } from "./cells.js";
 
 export const FAILURE_TITLES: Record<Failure["kind"], string> = {
@@ -38,5 +39,5 @@ export function resultNotices(result: Result): Notice[] {
     ...controlWarnings(result.controls),
     ...result.warnings,
   ];
-  return [...result.failures.map(failureNotice), ...warnings.map(warningNotice)];
+  return [...result.failures.map(failureNotice), ...gateNotices(result), ...warnings.map(warningNotice)];
 }

@@ -1,0 +1,40 @@
+import type { Command } from "commander";
+import { DEFAULTS } from "../run/defaults.js";
+import { MAX_ROUNDS } from "../statistics/stop-rule.js";
+import {
+  choice,
+  commaSeparated,
+  configOption,
+  formatOption,
+  repeated,
+  seconds,
+  wholeNumber,
+  workDirOption,
+} from "./flags.js";
+
+/** What to measure and how: the flags of every command that runs a plan. */
+export function withRunFlags(command: Command): Command {
+  return command
+    .option("--entry <file>", "a JavaScript or TypeScript program of your own (repeats)", repeated)
+    .option("--fixture <name>", "a generated program, such as routes-100, or one in the config (repeats)", repeated)
+    .option("--suite <name>", "a named list of fixtures, variants and metrics (repeats)", repeated)
+    .option("--over-hello", "also measure the empty program, and show figures over it")
+    .option("--variant <variant>", `ENGINE[:OPTION,...] (repeats; default: ${DEFAULTS.variants.join(", ")})`, repeated)
+    .option("--command <command>", "a program that is built already, as 'EXE ARGS' (repeats)", repeated)
+    .option("--name <label>", "a label, once for each variant and then each command", repeated)
+    .option("--scenario <name[=args]>", "pick a scenario, or define one (repeats)", repeated)
+    .option("--expect <pattern>", "a regular expression for output that varies between runs")
+    .option("--ready <pattern>", "for a server: measure when a line matches, then stop it")
+    .option("--sweep", `try every build mode of the engine (default: ${DEFAULTS.sweepEngine})`)
+    .addOption(configOption())
+    .option("--metrics <list>", "names or their first part, such as size,wall.warm", commaSeparated)
+    .option("--rounds <n>", "a fixed number of rounds, in place of the stop rule", wholeNumber(1, MAX_ROUNDS))
+    .option("--time-budget <seconds>", `for one fixture's rounds (default: ${DEFAULTS.timeBudgetSeconds})`, seconds)
+    .option("--timeout <seconds>", `for one run of a program (default: ${DEFAULTS.timeoutSeconds})`, seconds)
+    .option("--seed <n>", `of the order within rounds (default: ${DEFAULTS.seed})`, wholeNumber(0, 2 ** 31 - 1))
+    .addOption(choice("--page-method <method>", "how to count touched pages (default: by calibration)", ["A", "B"]))
+    .option("--breakdown", "also print pages by bytecode part and by package")
+    .option("--out <dir>", "for result.json and index.html (default: a new folder under .bench/)")
+    .addOption(workDirOption())
+    .addOption(formatOption());
+}

@@ -1,0 +1,24 @@
+import { z } from "zod";
+
+const figure = z.number().nullable();
+
+export const cause = z.object({ kind: z.enum(["package", "region"]), name: z.string(), change: z.int() });
+
+/** One figure held to one limit. Where there were fresh rounds, the figures are theirs. */
+export const checkFields = {
+  /** As written: `40 MB`, `+5%`. */
+  limit: z.string(),
+  /** What growth is measured from. Null for a ceiling, which is then `referenceValue`. */
+  from: z.string().nullable(),
+  outcome: z.enum(["held", "broken", "undecided"]),
+  value: figure,
+  referenceValue: figure,
+  ratio: figure,
+  low: figure,
+  high: figure,
+  reason: z.string().optional(),
+  /** For a broken check: what grew, in bytes. Under a ceiling, what is largest. */
+  causes: z.array(cause),
+  /** The samples that confirmed a suspicion, or did not. */
+  freshRounds: z.array(z.object({ variant: z.string(), samples: z.array(z.number()) })).optional(),
+};

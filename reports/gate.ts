@@ -1,0 +1,93 @@
+import type { Check, Result } from "../harness/results/schema.js";
+import type { Block, Notice, Tone } from "./blocks.js";
+import { formatDifference, formatShare, formatValue } from "./units.js";
+
+const TONES: Record<Check["outcome"], Tone> = { held: "good", broken: "bad", undecided: "warning" };
+
+const placeOf = ({ variant, fixture, scenario }: Check): string =>
+  `${variant} (${[fixture, scenario ?? []].flat().join(", ")})`;
+const valueText = (value: number | null, { unit }: Check): string =>
+  value === null ? "n/a" : formatValue(value, unit);
+
+function changeText({ ratio, low, high }: Check): string {
+  if (ratio === null) return "";
+  const interval =
+    low === null || high === null || low === high ? "" : ` (${formatShare(low - 1)} to ${formatShare(high - 1)})`;
+  return formatShare(ratio - 1) + interval;
+}
+
+function causeLines(check: Check): string[] {
+  return (["package", "region"] as const).flatMap((kind) => {
+    const amount = check.from === null ? formatValue : formatDifference;
+    const causes = check.causes
+      .filter((cause) => cause.kind === kind)
+      .map(({ name, change }) => `${name} ${amount(change, "bytes")}`);
+    const title = check.from === null ? `Largest ${kind}s` : `${kind === "package" ? "Packages" : "Regions"} that grew`;
+    return causes.length > 0 ? `${title}: ${causes.join(", ")}` : [];
+  });
+}
+
+function brokenLine(check: Check): string {
+  const value = valueText(check.value, check);
+  const confirmed = check.freshRounds ? ", in fresh rounds too" : "";
+  if (check.from === null) return `${check.metric} is ${value}, over its budget of ${check.limit}${confirmed}`;
+  const before = valueText(check.referenceValue, check);
+  return `${check.metric} went from ${before} to ${value}, ${changeText(check)}; the budget is ${check.limit}${confirmed}`;
+}
+
+/** One notice for each variant at fault, so that its causes are told once. */
+export function gateNotices({ checks }: Result): Notice[] {
+  const groups = new Map<string, Check[]>();
+  for (const check of checks.filter(({ outcome }) => outcome === "broken")) {
+    const title = `Gate failed: ${check.variant} (${check.fixture})${check.from === null ? "" : `, against ${check.from}`}`;
+    groups.set(title, [...(groups.get(title) ?? []), check]);
+  }
+  const broken = [...groups].map(([text, own]): Notice => {
+    const lines = own.map((check) => (check.scenario === null ? "" : `${check.scenario}: `) + brokenLine(check));
+    return { kind: "notice", tone: "bad", text, detail: [...lines, ...new Set(own.flatMap(causeLines))].join("\n") };
+  });
+  const undecided = checks
+    .filter(({ outcome }) => outcome === "undecided")
+    .map((check) => `${check.metric} of ${placeOf(check)}: ${check.reason}`);
+  if (undecided.length === 0) return broken;
+  return [
+    ...broken,
+    { kind: "notice", tone: "warning", text: "The gate could not decide", detail: undecided.join("\n") },
+  ];
+}
+
+export function gateBlocks({ checks }: Result): Block[] {
+  if (checks.length === 0) return [];
+  const titleOf = (check: Check) => placeOf(check) + (check.from === null ? "" : ` against ${check.from}`);
+  const groups = [...new Set(checks.map(titleOf))].map((title) => ({
+    title,
+    rows: checks
+      .filter((check) => titleOf(check) === title)
+      .map((check) => [
+        { text: check.metric },
+        { text: check.from === null ? "" : valueText(check.referenceValue, check) },
+        { text: valueText(check.value, check) },
+        { text: check.from === null ? "" : changeText(check) },
+        { text: check.limit },
+        {
+          text: check.outcome === "held" && check.reason ? `held: ${check.reason}` : check.outcome,
+          tone: TONES[check.outcome],
+        },
+      ]),
+  }));
+  const figures = ["Before", "Now", "Change", "Budget"].map((title) => ({ title, align: "right" as const }));
+  const columns = [
+    { title: "Metric", align: "left" as const },
+    ...figures,
+    { title: "Outcome", align: "left" as const },
+  ];
+  return [
+    {
+      kind: "table",
+      title: "Gate",
+      columns,
+      groups,
+      notes: ["A budget is broken only where the whole interval lies beyond it."],
+    },
+  ];
+}
