@@ -1,7 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
+import semver from "semver";
 import type { Engine } from "../engine.js";
-import { cachedBunVersions, obtainBun } from "./obtain.js";
+import { cachedBunVersions, listBunReleases, obtainBun } from "./obtain.js";
 import { BUN_OPTIONS, BUN_SWEEP } from "./options.js";
 import { bunRecipe } from "./recipe.js";
 
@@ -25,6 +26,8 @@ export const bunEngine: Engine = {
     runtimeBytes: 160e6,
     bytesPerSourceByte: 10,
   }),
+  releases: async (events, { canaries }) =>
+    (await listBunReleases(events)).filter((version) => canaries || !semver.prerelease(version)),
   async obtain(wanted, events) {
     const bun = await obtainBun(wanted ?? "latest", events);
     const { executable, version, revision, sha256, isWrapper } = bun;

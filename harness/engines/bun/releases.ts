@@ -1,4 +1,5 @@
 import { isNonGlibcLinuxSync } from "detect-libc";
+import semver from "semver";
 import { UsageError } from "../../errors.js";
 import type { Events } from "../../events.js";
 import { cachedVersions, listVersions } from "../npm/obtain.js";
@@ -22,9 +23,20 @@ export function bunPackage(
   };
 }
 
-/** Every release and canary in the registry, oldest first. */
+/** A canary is named after the release before it, so semver puts 1.4.0-canary.20260827.1 on the wrong side of 1.4.0. */
+export function inOrderOfMaking(versions: readonly string[]): string[] {
+  return versions
+    .map((text) => ({ text, version: new semver.SemVer(text) }))
+    .sort(
+      ({ version: a }, { version: b }) =>
+        a.compareMain(b) || Math.sign(a.prerelease.length) - Math.sign(b.prerelease.length) || a.comparePre(b),
+    )
+    .map(({ text }) => text);
+}
+
+/** Every release and canary in the registry, in the order of their making. */
 export async function listBunReleases(events: Events): Promise<string[]> {
-  return listVersions(bunPackage().packageName, events);
+  return inOrderOfMaking(await listVersions(bunPackage().packageName, events));
 }
 
 /** The versions that work offline, oldest first. */

@@ -1,8 +1,10 @@
 import { devNull } from "node:os";
 import { join } from "node:path";
+import semver from "semver";
 import type { Engine } from "../engine.js";
+import { listVersions } from "../npm/obtain.js";
 import { denoRun } from "./command.js";
-import { cachedDenoVersions, obtainDeno } from "./obtain.js";
+import { cachedDenoVersions, denoPackage, obtainDeno } from "./obtain.js";
 import { denoRecipe } from "./recipe.js";
 
 export const denoEngine: Engine = {
@@ -19,6 +21,10 @@ export const denoEngine: Engine = {
     // A copy of the sources, and their code in a database and again in its write-ahead log.
     bytesPerSourceByte: 6,
   }),
+  releases: async (events, { canaries }) =>
+    (await listVersions(denoPackage().packageName, events)).filter(
+      (version) => canaries || !semver.prerelease(version),
+    ),
   async obtain(wanted, events) {
     const deno = await obtainDeno(wanted ?? "latest", events);
     const { executable, version, v8, sha256 } = deno;
