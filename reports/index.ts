@@ -1,17 +1,8 @@
-import type { FixtureRecord, Result } from "../harness/results/schema.js";
-import type { Block } from "./blocks.js";
-import { breakdownBlocks } from "./comparison/breakdown.js";
-import { describeFixture } from "./comparison/describe.js";
-import type { Layout } from "./comparison/fixture-view.js";
-import { resultNotices } from "./comparison/notices.js";
-import { NO_FIGURES } from "./comparison/tables.js";
-import { gateBlocks } from "./gate.js";
-import { inertJson } from "./inert.js";
-import { renderMarkdown } from "./markdown.js";
-import { isInSuiteTable, suiteBlocks } from "./suites/index.js";
-import { sweepBlocks } from "./sweep.js";
-import { renderTerminal } from "./terminal.js";
+import type { Result } from "../harness/results/schema.js";
+import { toJson } from "./exports/json.js";
+import { toMarkdown, toTable } from "./tables.js";
 
+/** The formats of a command whose output is not a result. */
 export type OutputFormat = "table" | "markdown" | "json";
 
 export interface OutputOptions {
@@ -20,26 +11,23 @@ export interface OutputOptions {
   breakdown?: boolean;
 }
 
-function blocksOf(result: Result, layout: Layout, { breakdown }: OutputOptions): Block[] {
-  // A sweep's table has the three metrics that it is about. Others were asked for by name, or are left to the page.
-  const isSwept = ({ kind }: FixtureRecord) =>
-    result.plan.sweep && result.plan.metrics.length === 0 && kind !== "command";
-  const fixtures = result.fixtures.filter(
-    (fixture) => breakdown || !(isInSuiteTable(result, fixture) || isSwept(fixture)),
-  );
-  return [
-    ...resultNotices(result),
-    ...(result.fixtures.length > 0 ? suiteBlocks(result) : [NO_FIGURES]),
-    ...fixtures.flatMap((fixture) => describeFixture(result, fixture, layout)),
-    ...sweepBlocks(result),
-    ...gateBlocks(result),
-    ...(breakdown ? breakdownBlocks(result) : []),
-  ];
+type Renderer = (result: Result, options: OutputOptions) => string;
+
+// Loaded on demand, so that `bench --help` can list the names at no cost.
+const RENDERERS = {
+  table: async () => (await import("./tables.js")).toTable,
+  markdown: async () => (await import("./tables.js")).toMarkdown,
+  json: async () => (await import("./exports/json.js")).toJson,
+} satisfies Record<string, () => Promise<Renderer>>;
+
+export type ResultFormat = keyof typeof RENDERERS;
+
+export const RESULT_FORMATS = Object.keys(RENDERERS) as readonly ResultFormat[];
+
+/** The text for `--format`. It ends in a newline. */
+export async function renderResult(format: ResultFormat, result: Result, options: OutputOptions): Promise<string> {
+  const render: Renderer = await RENDERERS[format]();
+  return render(result, options);
 }
 
-/** What `--format` chooses from. Each text ends in a newline. */
-export const OUTPUT_FORMATS: Record<OutputFormat, (result: Result, options: OutputOptions) => string> = {
-  table: (result, options) => renderTerminal(blocksOf(result, "narrow", options), options),
-  markdown: (result, options) => renderMarkdown(blocksOf(result, "wide", options)),
-  json: (result) => `${inertJson(result)}\n`,
-};
+export const OUTPUT_FORMATS: Record<OutputFormat, Renderer> = { table: toTable, markdown: toMarkdown, json: toJson };

@@ -1,4 +1,5 @@
 import { InvalidArgumentError, Option } from "commander";
+import { RESULT_FORMATS } from "../../reports/index.js";
 
 export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
@@ -33,6 +34,10 @@ export function choice(flags: string, description: string, values: readonly stri
 
 export const formatOption = (): Option =>
   choice("--format <format>", "what goes to standard output", ["table", "markdown", "json"]).default("table");
+
+/** For a command that prints a result, which other tools can read too. */
+export const resultFormatOption = (): Option =>
+  choice("--format <format>", "what goes to standard output", RESULT_FORMATS).default("table");
 
 export const workDirOption = (): Option =>
   new Option("--work-dir <dir>", "where artifacts are measured; must be on a disk (default: in the cache folder)");

@@ -1,11 +1,15 @@
 import type { Block } from "../../reports/blocks.js";
-import type { OutputFormat } from "../../reports/index.js";
+import type { OutputFormat, ResultFormat } from "../../reports/index.js";
 import { inertJson } from "../../reports/inert.js";
 import { renderMarkdown } from "../../reports/markdown.js";
 import { renderTerminal } from "../../reports/terminal.js";
 
 export interface FormatFlag {
   format: OutputFormat;
+}
+
+export interface ResultFormatFlag {
+  format: ResultFormat;
 }
 
 /** Node's own test honours `NO_COLOR` and `TERM`. */

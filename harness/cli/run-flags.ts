@@ -5,8 +5,8 @@ import {
   choice,
   commaSeparated,
   configOption,
-  formatOption,
   repeated,
+  resultFormatOption,
   seconds,
   wholeNumber,
   workDirOption,
@@ -36,5 +36,5 @@ export function withRunFlags(command: Command): Command {
     .option("--breakdown", "also print pages by bytecode part and by package")
     .option("--out <dir>", "for result.json and index.html (default: a new folder under .bench/)")
     .addOption(workDirOption())
-    .addOption(formatOption());
+    .addOption(resultFormatOption());
 }

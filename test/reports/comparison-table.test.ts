@@ -1,9 +1,9 @@
 import { stripVTControlCharacters } from "node:util";
 import { expect, test } from "vitest";
-import { OUTPUT_FORMATS } from "../../reports/index.js";
+import { toTable } from "../../reports/tables.js";
 import { buildResult, NEW, OLD } from "./build-result.js";
 
-const table = (options) => OUTPUT_FORMATS.table(buildResult(options), { color: false });
+const table = (options) => toTable(buildResult(options), { color: false });
 const cells = (text, metric) =>
   text
     .split("\n")
@@ -122,7 +122,7 @@ test("a result without figures, or an incomplete one, says so", () => {
 });
 
 test("colour adds nothing but colour", () => {
-  const colored = OUTPUT_FORMATS.table(buildResult({ rows: [wall] }), { color: true });
+  const colored = toTable(buildResult({ rows: [wall] }), { color: true });
   expect(colored).toContain("\u001b[32mbetter");
   expect(stripVTControlCharacters(colored)).toBe(table({ rows: [wall] }));
 });

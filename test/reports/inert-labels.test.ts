@@ -1,9 +1,10 @@
 import * as fc from "fast-check";
 import stringWidth from "string-width";
 import { expect, test } from "vitest";
+import { toJson } from "../../reports/exports/json.js";
 import { renderPage } from "../../reports/html/page.js";
-import { OUTPUT_FORMATS } from "../../reports/index.js";
 import { renderMarkdown } from "../../reports/markdown.js";
+import { toMarkdown, toTable } from "../../reports/tables.js";
 import { buildResult } from "./build-result.js";
 
 const PIECES = [
@@ -47,7 +48,7 @@ const forAnyLabels = (check) =>
 
 test("the terminal table fits 100 columns and holds no control character", () => {
   forAnyLabels((result) => {
-    const text = OUTPUT_FORMATS.table(result, { color: false });
+    const text = toTable(result, { color: false });
     expect(text.split("\n").filter((line) => stringWidth(line) > 100)).toEqual([]);
     expect(text).not.toMatch(ACTIVE);
   });
@@ -55,7 +56,7 @@ test("the terminal table fits 100 columns and holds no control character", () =>
 
 test("JSON reads back as the result and holds no control character", () => {
   forAnyLabels((result) => {
-    const text = OUTPUT_FORMATS.json(result, { color: true });
+    const text = toJson(result);
     expect(JSON.parse(text)).toEqual(result);
     expect(text).not.toMatch(ACTIVE);
   });
@@ -63,7 +64,7 @@ test("JSON reads back as the result and holds no control character", () => {
 
 test("every row of a Markdown table has the same number of cells", () => {
   forAnyLabels((result) => {
-    const text = OUTPUT_FORMATS.markdown(result, { color: true });
+    const text = toMarkdown(result, { color: true });
     const tables = [...text.matchAll(/^### .*\n\n((?:\|.*\n)+)/gm)];
     expect(tables).toHaveLength(2);
     for (const [, table] of tables) {
@@ -92,7 +93,7 @@ test("a message cannot close its Markdown fence", () => {
 test("labels that do not fit get keys and a legend", () => {
   const long = `/bin/echo ${"word ".repeat(58)}end`;
   const result = buildResult({ variants: ["/bin/true", long], rows: [{ metric: "cpu", values: [1, 2] }] });
-  const text = OUTPUT_FORMATS.table(result, { color: false });
+  const text = toTable(result, { color: false });
   expect(text).toMatch(/Metric +V1 +V2 /);
   expect(text.replace(/\s+/g, " ")).toContain(`V2 = ${long}`);
 });

@@ -4,8 +4,8 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { selectMetrics } from "../../harness/results/metrics.js";
 import { SUITES } from "../../harness/suites/index.js";
 import { renderPage } from "../../reports/html/page.js";
-import { OUTPUT_FORMATS } from "../../reports/index.js";
 import { SUITE_TABLES, suiteBlocks } from "../../reports/suites/index.js";
+import { toTable } from "../../reports/tables.js";
 import { formatValue } from "../../reports/units.js";
 import { PAGE, withCurrentTables } from "../../scripts/suite-tables.js";
 import { scratch } from "../support/bun.js";
@@ -13,7 +13,7 @@ import { benchRun, rowOf } from "../support/cli.js";
 import { buildResult, NEW, OLD } from "./build-result.js";
 
 const asSuite = (result, ...suites) => ({ ...result, plan: { ...result.plan, suites } });
-const terminal = (result, options = {}) => OUTPUT_FORMATS.table(result, { color: false, ...options });
+const terminal = (result, options = {}) => toTable(result, { color: false, ...options });
 
 function cells(result, title, group, figure) {
   const { groups } = rowOf(suiteBlocks(result), { kind: "table", title });

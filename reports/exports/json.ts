@@ -1,0 +1,3 @@
+import { inertJson } from "../inert.js";
+
+export const toJson = (data: unknown): string => `${inertJson(data)}\n`;

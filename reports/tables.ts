@@ -1,0 +1,36 @@
+import type { FixtureRecord, Result } from "../harness/results/schema.js";
+import type { Block } from "./blocks.js";
+import { breakdownBlocks } from "./comparison/breakdown.js";
+import { describeFixture } from "./comparison/describe.js";
+import type { Layout } from "./comparison/fixture-view.js";
+import { resultNotices } from "./comparison/notices.js";
+import { NO_FIGURES } from "./comparison/tables.js";
+import { gateBlocks } from "./gate.js";
+import type { OutputOptions } from "./index.js";
+import { renderMarkdown } from "./markdown.js";
+import { isInSuiteTable, suiteBlocks } from "./suites/index.js";
+import { sweepBlocks } from "./sweep.js";
+import { renderTerminal } from "./terminal.js";
+
+function blocksOf(result: Result, layout: Layout, { breakdown }: OutputOptions): Block[] {
+  // A sweep's table has the three metrics that it is about. Others were asked for by name, or are left to the page.
+  const isSwept = ({ kind }: FixtureRecord) =>
+    result.plan.sweep && result.plan.metrics.length === 0 && kind !== "command";
+  const fixtures = result.fixtures.filter(
+    (fixture) => breakdown || !(isInSuiteTable(result, fixture) || isSwept(fixture)),
+  );
+  return [
+    ...resultNotices(result),
+    ...(result.fixtures.length > 0 ? suiteBlocks(result) : [NO_FIGURES]),
+    ...fixtures.flatMap((fixture) => describeFixture(result, fixture, layout)),
+    ...sweepBlocks(result),
+    ...gateBlocks(result),
+    ...(breakdown ? breakdownBlocks(result) : []),
+  ];
+}
+
+export const toTable = (result: Result, options: OutputOptions): string =>
+  renderTerminal(blocksOf(result, "narrow", options), options);
+
+export const toMarkdown = (result: Result, options: OutputOptions): string =>
+  renderMarkdown(blocksOf(result, "wide", options));
