@@ -18,6 +18,11 @@ const RENDERERS = {
   table: async () => (await import("./tables.js")).toTable,
   markdown: async () => (await import("./tables.js")).toMarkdown,
   json: async () => (await import("./exports/json.js")).toJson,
+  csv: async () => (await import("./exports/csv.js")).toCsv,
+  hyperfine: async () => (await import("./exports/hyperfine.js")).toHyperfine,
+  bencher: async () => (await import("./exports/bencher.js")).toBencher,
+  "github-action-benchmark": async () => (await import("./exports/github-action-benchmark.js")).toGithubActionBenchmark,
+  benchstat: async () => (await import("./exports/benchstat.js")).toBenchstat,
 } satisfies Record<string, () => Promise<Renderer>>;
 
 export type ResultFormat = keyof typeof RENDERERS;

@@ -1,0 +1,36 @@
+import { type Options, stringify } from "csv-stringify/sync";
+import type { Cell, Result } from "../../harness/results/schema.js";
+import { inertLine } from "../inert.js";
+
+const MEASURED = ["fixture", "variant", "scenario", "metric", "unit", "value", "sample_count", "method", "reason"];
+const COMPARED = ["reference", "ratio", "difference", "interval_of", "low", "high", "confidence", "verdict"];
+
+const OPTIONS: Options = {
+  header: true,
+  columns: [...MEASURED, ...COMPARED, "verdict_reason"],
+  record_delimiter: "windows",
+  // Spreadsheets in many locales also split at a semicolon, and would find a formula behind one.
+  quoted_match: ";",
+  // For text alone: set for the whole file, the option turns negative numbers into text too.
+  cast: { string: (text) => ({ value: inertLine(text), escape_formulas: true }) },
+};
+
+const keyOf = ({ fixture, variant, scenario, metric }: Cell) => JSON.stringify([fixture, variant, scenario, metric]);
+
+/** One row per measurement, with its comparison. What is unknown is an empty field. */
+export function toCsv(result: Result): string {
+  const comparisons = new Map(result.comparisons.map((row) => [keyOf(row), row]));
+  const rows = result.measurements.map((row) => {
+    const comparison = comparisons.get(keyOf(row));
+    const subject = comparison?.ratio === null ? "difference" : "ratio";
+    return {
+      ...comparison,
+      ...row,
+      sample_count: row.samples.length,
+      reason: row.reason,
+      interval_of: typeof comparison?.low === "number" ? subject : null,
+      verdict_reason: comparison?.reason,
+    };
+  });
+  return stringify(rows, OPTIONS);
+}

@@ -1,0 +1,23 @@
+import { findMetric } from "../../harness/results/metrics.js";
+import type { Result } from "../../harness/results/schema.js";
+import { type Available, availableRows, extremes, scaled, seriesName } from "./figures.js";
+import { toJson } from "./json.js";
+
+function entryOf({ fixture, variant, scenario, metric, unit, value, samples }: Available) {
+  // A series keeps one unit whatever its size, or a change of unit would look like a change of value.
+  const [shownUnit, factor] = unit === "s" ? ["ms", 1000] : [unit, 1];
+  const { min, max } = extremes(samples);
+  const spread = { range: `${scaled(min, factor)}..${scaled(max, factor)}`, extra: `median of ${samples.length}` };
+  return {
+    name: seriesName(fixture, variant, scenario, metric),
+    unit: shownUnit,
+    value: scaled(value, factor),
+    ...(samples.length > 1 ? spread : {}),
+  };
+}
+
+/** For `tool: customSmallerIsBetter`, which would raise an alert at any count that grew, good or bad. */
+export function toGithubActionBenchmark(result: Result): string {
+  const rows = availableRows(result).filter(({ metric }) => findMetric(metric)?.hasDirection);
+  return toJson(rows.map(entryOf));
+}
