@@ -1,0 +1,82 @@
+import { spawn } from "node:child_process";
+import { stat } from "node:fs/promises";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { historyBlocks } from "../../reports/history/blocks.js";
+import { renderResult } from "../../reports/index.js";
+import { inertLine } from "../../reports/inert.js";
+import { UsageError } from "../errors.js";
+import { loadResultOrBaseline } from "../results/baselines.js";
+import { HistoryBuilder } from "../results/history.js";
+import { addStoredFiles, resultFilesIn } from "../results/history-store.js";
+import type { History } from "../results/history-types.js";
+import type { Result } from "../results/schema.js";
+import { saveFile } from "../results/storage.js";
+import { makeOutFolder } from "./out-folder.js";
+import { print, wantsColor } from "./output.js";
+
+interface ReportFlags {
+  format: Parameters<typeof renderResult>[0];
+  out?: string;
+  open?: boolean;
+}
+
+interface Subject {
+  /** With a history, its newest. */
+  result: Result;
+  history?: History;
+}
+
+/** The files of a folder of results, or null where `name` stands for one result. */
+async function storedFiles(name: string): Promise<string[] | null> {
+  if (!(await stat(name).catch(() => null))?.isDirectory()) return null;
+  const files = await resultFilesIn(name);
+  // A folder without results may only share its name with a baseline.
+  return files.length === 0 || (files.length === 1 && files[0] === join(name, "result.json")) ? null : files;
+}
+
+async function load(names: readonly string[]): Promise<Subject> {
+  const builder = new HistoryBuilder();
+  for (const name of names) {
+    const files = await storedFiles(name);
+    if (files) await addStoredFiles(builder, files);
+    else if (names.length === 1) return { result: await loadResultOrBaseline(name) };
+    else builder.add(name, await loadResultOrBaseline(name));
+  }
+  if (builder.newest) return { result: builder.newest, history: builder.finish() };
+  const reasons = builder.skipped.map(({ message }) => `\n  ${inertLine(message)}`).join("");
+  throw new UsageError(`There is no complete result in ${names.join(", ")}. Make one with bench run.${reasons}`);
+}
+
+async function printSubject({ result, history }: Subject, { format }: ReportFlags): Promise<void> {
+  if (history && (format === "table" || format === "markdown")) {
+    print({ format }, history, historyBlocks(history));
+    process.stdout.write("\n");
+  } else if (history) {
+    for (const { message } of history.skipped) console.error(`Skipped: ${inertLine(message)}`);
+    if (format === "json") return print({ format }, history, []);
+  }
+  process.stdout.write(await renderResult(format, result, { color: wantsColor() }));
+}
+
+async function pageOf({ result, history }: Subject): Promise<string> {
+  if (history) return (await import("../../reports/history/page.js")).renderHistoryPage(history, result);
+  return (await import("../../reports/html/page.js")).renderPage(result);
+}
+
+function openInBrowser(page: string): void {
+  const opener = process.platform === "darwin" ? "open" : "xdg-open";
+  // Not waited for: the opener may last as long as the browser does.
+  spawn(opener, [pathToFileURL(page).href], { detached: true, stdio: "ignore" })
+    .on("error", () => console.error(`Cannot start ${opener}. Open ${page} in a browser yourself.`))
+    .unref();
+}
+
+export async function report(names: string[], flags: ReportFlags): Promise<void> {
+  const subject = await load(names);
+  const page = join(await makeOutFolder(flags.out), "index.html");
+  await printSubject(subject, flags);
+  await saveFile(page, await pageOf(subject));
+  console.error(`\nSaved ${page}.`);
+  if (flags.open) openInBrowser(page);
+}
