@@ -13,13 +13,14 @@ const lockfileSchema = z.object({ packages: z.record(z.string(), z.unknown()) })
 const PROGRESS_MS = 250;
 const CAUSE_LINES = 8;
 
-const NPM_CI = [
-  ...["ci", "--ignore-scripts", "--no-audit", "--no-fund", "--no-update-notifier", "--no-color", "--loglevel=error"],
+export const NPM_FLAGS = [
+  ...["--ignore-scripts", "--no-audit", "--no-fund", "--no-update-notifier", "--no-color", "--loglevel=error"],
   // The user's settings say where packages come from, but not which of them are installed.
-  ...["--include=peer", "--include=optional", "--no-dry-run", "--no-global", "--no-workspaces"],
+  ...["--include=peer", "--include=optional", "--no-dry-run", "--no-global"],
 ];
+const NPM_CI = ["ci", ...NPM_FLAGS, "--no-workspaces"];
 
-function causeOf({ stderr, shortMessage }: { stderr: string; shortMessage?: string }): string {
+export function causeOf({ stderr, shortMessage }: { stderr: string; shortMessage?: string }): string {
   return stderr.trim().split("\n").slice(0, CAUSE_LINES).join("\n") || String(shortMessage);
 }
 

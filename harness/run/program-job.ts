@@ -6,6 +6,8 @@ import { hashValue } from "../cache/hash.js";
 import type { Program, Toolchain } from "../engines/engine.js";
 import { UsageError } from "../errors.js";
 import { RunFailure } from "../measure/expectation.js";
+import { type Past, recallProgram } from "./against/past.js";
+import { pairTwins, pastLabel } from "./against/twins.js";
 import type { Sources } from "./artifacts.js";
 import { fingerprint, foldersAbove, isFile, steeringFiles } from "./build-inputs.js";
 import { buildsInPlace } from "./build-site.js";
@@ -72,6 +74,7 @@ export async function programEntrants(
   user: UserProgram,
   variants: readonly LabelledVariant[],
   context: RunContext,
+  past?: Past,
 ): Promise<{ hash: string | null; entrants: Entrant[] }> {
   const readers = new Map<string, Reader>();
   const read = memoize((key: string) => readProgram(user, context, readers.get(key)));
@@ -80,11 +83,26 @@ export async function programEntrants(
     const reader = readerOf(variant, toolchain);
     readers.set(hashValue(reader), reader);
     const sources = await read(hashValue(reader));
+    past?.checkApart(sources.program);
     hash ??= sources.program.hash;
     return sources;
   };
-  const entrants = await variantEntrants(sourcesFor, variants, context);
+  const entrants = await variantEntrants(sourcesFor, variants, context, past !== undefined);
   return { hash, entrants };
+}
+
+/** The hash is that of the present. */
+async function entrantsAgainst(
+  ref: string,
+  user: UserProgram,
+  variants: readonly LabelledVariant[],
+  context: RunContext,
+) {
+  const past = await recallProgram(user.entry, ref, context);
+  const twins = variants.map((variant) => ({ ...variant, label: pastLabel(variant.label, ref) }));
+  const now = await programEntrants(user, variants, context);
+  const then = await programEntrants({ ...user, entry: past.entry }, twins, context, past);
+  return { hash: now.hash, entrants: pairTwins(then.entrants, now.entrants, ref, past.warnings) };
 }
 
 export function programJob(user: UserProgram, variants: readonly LabelledVariant[]): Job {
@@ -95,6 +113,8 @@ export function programJob(user: UserProgram, variants: readonly LabelledVariant
     scenarios: user.scenarios,
     async prepare(context, scenarios) {
       for (const scenario of scenarios) checkScenario(scenario);
+      const { against } = context.plan;
+      if (against !== null) return entrantsAgainst(against, { ...user, scenarios }, variants, context);
       return programEntrants({ ...user, scenarios }, variants, context);
     },
   };

@@ -1,5 +1,6 @@
 import type { Fixture } from "../../generators/fixture.js";
 import type { Config } from "../config/load.js";
+import { UsageError } from "../errors.js";
 import { type Metric, selectMetrics } from "../results/metrics.js";
 import type { Plan } from "../results/schema.js";
 import { SWEEP_METRICS } from "../results/sweep.js";
@@ -28,6 +29,23 @@ function merge(one: Request, other: Request): Request {
 
 const firstGiven = (...lists: (readonly string[])[]): readonly string[] => lists.find((list) => list.length > 0) ?? [];
 
+/** With --against the question is what the commit changed, so one engine is enough. */
+const defaultVariants = ({ against, suites }: Plan): readonly string[] =>
+  against !== null && suites.length === 0 ? ["bun@1.4.1"] : DEFAULTS.variants;
+
+function checkAgainst({ against, sweep }: Plan, requests: readonly Request[]): void {
+  if (against === null) return;
+  if (against.trim() === "" || against.startsWith("-")) {
+    throw new UsageError(`--against takes a commit, such as HEAD~1 or origin/main, not ${JSON.stringify(against)}.`);
+  }
+  if (sweep) throw new UsageError("--against and --sweep do not go together. Name the modes to gate with --variant.");
+  if (requests.every(({ fixture }) => "write" in fixture)) {
+    throw new UsageError(
+      "--against rebuilds a program of yours, and this run has none. Give --entry FILE or a program of the config.",
+    );
+  }
+}
+
 /** Flags replace what a suite says. */
 function requestOf(fixture: Request["fixture"], part: Omit<SuitePart, "fixtures">, plan: Plan): Request {
   const metrics = firstGiven(plan.metrics, part.metrics);
@@ -35,7 +53,7 @@ function requestOf(fixture: Request["fixture"], part: Omit<SuitePart, "fixtures"
     fixture,
     variants: plan.sweep
       ? firstGiven(plan.variants, [DEFAULTS.sweepEngine])
-      : firstGiven(plan.variants, part.variants, DEFAULTS.variants),
+      : firstGiven(plan.variants, part.variants, defaultVariants(plan)),
     scenarios: plan.scenarios.length > 0 ? [] : part.scenarios,
     metrics: selectMetrics(
       plan.sweep ? [...firstGiven(metrics, ["size", "cache", "build"]), ...SWEEP_METRICS] : metrics,
@@ -62,5 +80,6 @@ export function requestsOf(plan: Plan, config: Config): Request[] {
     // As a yardstick it has to be built in every way that the suites build their fixtures.
     for (const other of [...requests.values()]) add({ ...other, fixture: hello.fixture, scenarios: [] });
   }
+  checkAgainst(plan, [...requests.values()]);
   return [...requests.values()];
 }

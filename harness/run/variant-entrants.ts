@@ -35,11 +35,18 @@ const overridesNodeEnv = ({ scenarios }: Program, built: Variant["environment"])
 const settingOf = async ({ kind }: Program, context: RunContext): Promise<Setting> =>
   kind === "user" ? userSetting() : { folder: await newFolder(context.workFolder, "empty") };
 
+/** The config's text is what the present prints. The past owes only what its own source prints. */
+const withoutDeclaredOutput = (scenario: Scenario): Scenario => ({
+  ...scenario,
+  expect: scenario.expect && { ...scenario.expect, stdout: undefined },
+});
+
 /** One entrant for each variant. */
 export async function variantEntrants(
   source: Program | ((variant: LabelledVariant, toolchain: Toolchain) => Promise<Sources>),
   variants: readonly LabelledVariant[],
   context: RunContext,
+  isPast = false,
 ): Promise<Entrant[]> {
   const expectations = new Expectations();
   const entrants: Entrant[] = [];
@@ -60,7 +67,7 @@ export async function variantEntrants(
     // A generated program prints the same everywhere. A user's may depend on its engine, flags and variables.
     const setup = program.kind === "user" ? [variant.engine.name, variant.flags, environment] : null;
     const expected = expectations.under(setup, (scenario) =>
-      learnExpectation(program, scenario, () => runSource(scenario)),
+      learnExpectation(program, isPast ? withoutDeclaredOutput(scenario) : scenario, () => runSource(scenario)),
     );
     const recipe = await toolchain.recipe(program, variant).catch((error: unknown) => {
       if (!variant.isOptional || !(error instanceof UsageError)) throw error;

@@ -29,6 +29,19 @@ function cellsFor(row: MetricRow, variants: Variant[], footnotes: Footnotes): Ta
   ]);
 }
 
+/** Needed where the first variant is not everybody's reference. */
+function pairingNotes(rows: MetricRow[], variants: Variant[]): string[] {
+  const references = new Map(
+    rows.flatMap((row) => [...row.comparisons.values()].map((one) => [one.variant, one.reference])),
+  );
+  const [first] = variants;
+  const pairs = variants.flatMap(({ label, key }) => {
+    const reference = variants.find((other) => other.label === references.get(label));
+    return reference && reference !== first ? [`${key} is compared with ${reference.key}`] : [];
+  });
+  return pairs.length > 0 ? [`${pairs.join("; ")}; the others with ${first?.key}.`] : [];
+}
+
 function scenarioTable(scenario: string | null, rows: MetricRow[], variants: Variant[], footnotes: Footnotes): Table {
   const groups = Object.entries(GROUP_TITLES).map(([group, title]) => ({
     title,
@@ -39,7 +52,10 @@ function scenarioTable(scenario: string | null, rows: MetricRow[], variants: Var
     title: scenario === null ? "Artifact" : `Scenario: ${scenario}`,
     columns: columnsFor(variants),
     groups: groups.filter((group) => group.rows.length > 0),
-    notes: rows.some((row) => groupOf(row) === "pages") ? [TOUCHED_AND_RESIDENT] : [],
+    notes: [
+      ...pairingNotes(rows, variants),
+      ...(rows.some((row) => groupOf(row) === "pages") ? [TOUCHED_AND_RESIDENT] : []),
+    ],
   });
 }
 
