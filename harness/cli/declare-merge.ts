@@ -1,3 +1,12 @@
 import type { Command } from "commander";
+import { formatOption } from "./flags.js";
 
-export function declareMerge(_program: Command): void {}
+export function declareMerge(program: Command): void {
+  program
+    .command("merge")
+    .description("join the shards of one run")
+    .argument("<result...>", "every shard's result.json, or the folder that holds it")
+    .option("--out <dir>", "for result.json and index.html (default: a new folder under .bench/)")
+    .addOption(formatOption())
+    .action(async (paths, flags) => (await import("./merge.js")).merge(paths, flags));
+}

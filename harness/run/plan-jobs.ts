@@ -13,6 +13,7 @@ import { labelsFor } from "./labels.js";
 import { programJob } from "./program-job.js";
 import { type Request, requestsOf } from "./requests.js";
 import { chooseScenarios } from "./scenarios.js";
+import { shareOf } from "./shard.js";
 import type { LabelledVariant } from "./variant-entrants.js";
 
 export interface PlannedJob extends Job {
@@ -97,5 +98,6 @@ export function planJobs(plan: Plan, config: Config): PlannedJob[] {
   // Beside other fixtures, hello is their yardstick and keeps its own scenario.
   const yardstick = jobs.filter(({ name }) => jobs.length > 1 && name === "hello");
   const others = jobs.filter((job) => !yardstick.includes(job));
-  return [...chooseScenarios(others, plan.scenarios).map((job) => withPatterns(job, plan)), ...yardstick];
+  const chosen = chooseScenarios(others, plan.scenarios).map((job) => withPatterns(job, plan));
+  return shareOf([...chosen, ...yardstick], plan.shard);
 }

@@ -1,0 +1,30 @@
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { renderPage } from "../../reports/html/page.js";
+import { OUTPUT_FORMATS } from "../../reports/index.js";
+import { UsageError } from "../errors.js";
+import { exitCodeOf } from "../results/exit-code.js";
+import { mergeShards, type Shard } from "../results/merge.js";
+import { readResult } from "../results/read.js";
+import { saveFile, saveResult } from "../results/storage.js";
+import { makeOutFolder } from "./out-folder.js";
+import { type FormatFlag, wantsColor } from "./output.js";
+
+export async function merge(typed: readonly string[], flags: FormatFlag & { out?: string }): Promise<void> {
+  const shards: Shard[] = [];
+  for (const given of typed) {
+    const isFolder = existsSync(`${given}/.`);
+    const path = isFolder ? join(given, "result.json") : given;
+    if (flags.out !== undefined && resolve(flags.out, "result.json") === resolve(path)) {
+      throw new UsageError(`--out ${flags.out} would replace the shard ${path}. Choose another folder.`);
+    }
+    shards.push({ path, result: await readResult(path) });
+  }
+  const result = mergeShards(shards);
+  const folder = await makeOutFolder(flags.out);
+  process.stdout.write(OUTPUT_FORMATS[flags.format](result, { color: wantsColor() }));
+  await saveResult(join(folder, "result.json"), result);
+  await saveFile(join(folder, "index.html"), await renderPage(result));
+  console.error(`\nSaved ${join(folder, "result.json")} and index.html beside it.`);
+  process.exitCode = exitCodeOf(result);
+}
