@@ -1,20 +1,27 @@
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
-import { OUTPUT_FORMATS } from "../../reports/index.js";
+import { comparisonBlocks } from "../../reports/across/index.js";
+import { renderResult } from "../../reports/index.js";
+import { UsageError } from "../errors.js";
+import { loadResultOrBaseline } from "../results/baselines.js";
+import { compareResults } from "../results/compare-results.js";
 import { exitCodeOf } from "../results/exit-code.js";
 import type { Plan, Result } from "../results/schema.js";
 import { saveFile, saveResult } from "../results/storage.js";
 import { DEFAULTS } from "../run/defaults.js";
+import { shortenHome } from "../run/labels.js";
 import { memoize } from "../run/memoize.js";
+import type { Baseline } from "../run/open-gate.js";
 import { EMPTY_PLAN } from "../run/plan.js";
 import { runPlan } from "../run/run-plan.js";
 import { parseShard } from "../run/shard.js";
 import { defaultWorkDir } from "../run/work-folder.js";
 import { makeOutFolder } from "./out-folder.js";
-import { type FormatFlag, wantsColor } from "./output.js";
+import { print, type ResultFormatFlag, wantsColor } from "./output.js";
 import { withProgress } from "./progress.js";
+import { repeatPlan } from "./repeat-plan.js";
 
-export interface RunFlags extends FormatFlag {
+export interface RunFlags extends ResultFormatFlag {
   fixture?: string[];
   suite?: string[];
   baseline?: string;
@@ -43,7 +50,7 @@ export interface RunFlags extends FormatFlag {
   workDir?: string;
 }
 
-function planOf(flags: RunFlags): Plan {
+export function planOf(flags: RunFlags): Plan {
   const fixtures = [...(flags.fixture ?? []), ...(flags.overHello ? ["hello"] : [])];
   return {
     ...EMPTY_PLAN,
@@ -75,8 +82,8 @@ function planOf(flags: RunFlags): Plan {
   };
 }
 
-export async function run(flags: RunFlags): Promise<void> {
-  const plan = planOf(flags);
+/** Runs the plan, prints the result and saves it with its page. */
+export async function measure(plan: Plan, flags: RunFlags, baseline?: Baseline): Promise<Result> {
   // Made at the first save, so that a run refused for its flags leaves nothing behind.
   const outFolder = memoize(async (typed: string | undefined) => {
     const folder = await makeOutFolder(typed);
@@ -89,12 +96,29 @@ export async function run(flags: RunFlags): Promise<void> {
   const save = async (result: Result) => saveResult(await outPath("result.json"), result);
 
   const workDir = flags.workDir ?? defaultWorkDir();
-  const result = await withProgress((events) => runPlan(plan, { workDir, events, save }));
+  const result = await withProgress((events) => runPlan(plan, { workDir, events, save, baseline }));
   // First, so that the figures are seen even if the disk is full.
-  process.stdout.write(OUTPUT_FORMATS[flags.format](result, { color: wantsColor(), breakdown: flags.breakdown }));
+  const { format, breakdown } = flags;
+  process.stdout.write(await renderResult(format, result, { color: wantsColor(), breakdown }));
+  if (baseline && (format === "table" || format === "markdown")) {
+    process.stdout.write("\n");
+    print({ format }, null, comparisonBlocks(compareResults(baseline.result, result)));
+  }
   await save(result);
   const { renderPage } = await import("../../reports/html/page.js");
   await saveFile(await outPath("index.html"), await renderPage(result));
   console.error(`\nSaved ${await outPath("result.json")} and index.html beside it.`);
-  process.exitCode = exitCodeOf(result);
+  return result;
+}
+
+export async function run(flags: RunFlags): Promise<void> {
+  const { baseline: typed } = flags;
+  if (typed !== undefined && flags.against !== undefined)
+    throw new UsageError("--baseline and --against each say what to gate against. Give only one.");
+  const baseline =
+    typed === undefined ? undefined : { name: shortenHome(typed), result: await loadResultOrBaseline(typed) };
+  const plan = baseline
+    ? { ...repeatPlan(baseline.result.plan, planOf(flags), flags), baseline: baseline.name }
+    : planOf(flags);
+  process.exitCode = exitCodeOf(await measure(plan, flags, baseline));
 }
