@@ -1,0 +1,45 @@
+import { UsageError } from "../errors.js";
+import { parseQuantity } from "../quantity.js";
+import type { Metric, Unit } from "../results/metrics.js";
+
+/** A share of the good version's value, or an amount in the metric's unit. */
+export type Threshold = { share: number } | { amount: number };
+
+/** What one run found between two versions, in the metric's unit. Only a sampled metric's interval has a width. */
+export interface Change {
+  before: number;
+  after: number;
+  amount: number;
+  low: number;
+  high: number;
+  /** Why the interval cannot be relied on, if so. */
+  doubt?: string;
+}
+
+const EXAMPLES: Record<Unit, string> = { bytes: "2MB", s: "3ms", count: "10" };
+
+export function parseThreshold(typed: string, { name, unit }: Metric): Threshold {
+  const text = typed.trim();
+  const isShare = text.endsWith("%");
+  const value = isShare ? parseQuantity(text.slice(0, -1), "count") : parseQuantity(text, unit);
+  if (value !== undefined) return isShare ? { share: value / 100 } : { amount: value };
+  throw new UsageError(
+    `Cannot read --threshold ${JSON.stringify(typed)} for ${name}. Write it as in 5% or ${EXAMPLES[unit]}, with no sign: the two ends decide the direction.`,
+  );
+}
+
+export const amountOf = (threshold: Threshold, before: number): number =>
+  "share" in threshold ? threshold.share * before : threshold.amount;
+
+/** A share where it can be, because a machine's speed drifts between runs and a ratio does not. */
+export const halfOf = ({ before, amount }: Change, metric: Metric): Threshold =>
+  metric.class === "sampled" && before > 0
+    ? { share: Math.abs(amount) / before / 2 }
+    : { amount: Math.abs(amount) / 2 };
+
+/** Whether the change reaches `limit` in `direction`, which is 1 or -1. No change reaches any limit, even zero. */
+export function sideOf({ low, high, doubt }: Change, direction: number, limit: number): "good" | "bad" | "unsure" {
+  if (doubt) return "unsure";
+  const reached = [low, high].filter((bound) => bound * direction > 0 && bound * direction >= limit).length;
+  return reached === 2 ? "bad" : reached === 0 ? "good" : "unsure";
+}

@@ -1,0 +1,42 @@
+import { join } from "node:path";
+import { bisectionBlocks } from "../../reports/bisect.js";
+import { inertJson, inertLine } from "../../reports/inert.js";
+import { bisect, type Question } from "../bisect/bisect.js";
+import { ExitCode } from "../errors.js";
+import { saveFile, saveResult } from "../results/storage.js";
+import { EMPTY_PLAN } from "../run/plan.js";
+import { defaultWorkDir } from "../run/work-folder.js";
+import { makeOutFolder } from "./out-folder.js";
+import { print } from "./output.js";
+import { withProgress } from "./progress.js";
+import type { RunFlags } from "./run.js";
+
+type BisectFlags = Pick<Question, "good" | "bad" | "metric" | "threshold"> & { canaries?: boolean } & RunFlags;
+
+export async function bisectCommand(flags: BisectFlags): Promise<void> {
+  const plan = {
+    ...EMPTY_PLAN,
+    fixtures: flags.fixture ?? [],
+    entries: flags.entry ?? [],
+    scenarios: flags.scenario ?? [],
+    config: flags.config ?? null,
+    rounds: flags.rounds ?? null,
+    timeBudgetSeconds: flags.timeBudget ?? EMPTY_PLAN.timeBudgetSeconds,
+  };
+  // A folder that cannot be written should not cost a whole search.
+  if (flags.out !== undefined) await makeOutFolder(flags.out);
+  const question = { ...flags, canaries: flags.canaries ?? false, plan };
+  const workDir = flags.workDir ?? defaultWorkDir();
+  const { bisection, result } = await withProgress((events) => bisect(question, { workDir, events }));
+  try {
+    const folder = await makeOutFolder(flags.out);
+    await saveResult(join(folder, "result.json"), result);
+    await saveFile(join(folder, "bisect.json"), `${inertJson(bisection)}\n`);
+    for (const warning of result.warnings) console.error(`Warning: ${inertLine(warning)}`);
+    console.error(`Saved ${join(folder, "bisect.json")} and the last run's result.json beside it.\n`);
+  } finally {
+    // The answer comes last, and is seen even if the disk is full.
+    print(flags, bisection, bisectionBlocks(bisection));
+  }
+  process.exitCode = ["found", "range"].includes(bisection.outcome) ? ExitCode.ok : ExitCode.undecided;
+}
