@@ -1,6 +1,4 @@
 import type { Result } from "../harness/results/schema.js";
-import { toJson } from "./exports/json.js";
-import { toMarkdown, toTable } from "./tables.js";
 
 /** The formats of a command whose output is not a result. */
 export type OutputFormat = "table" | "markdown" | "json";
@@ -34,5 +32,3 @@ export async function renderResult(format: ResultFormat, result: Result, options
   const render: Renderer = await RENDERERS[format]();
   return render(result, options);
 }
-
-export const OUTPUT_FORMATS: Record<OutputFormat, Renderer> = { table: toTable, markdown: toMarkdown, json: toJson };
