@@ -7,11 +7,12 @@ import { saveFile, saveResult } from "../results/storage.js";
 import { EMPTY_PLAN } from "../run/plan.js";
 import { defaultWorkDir } from "../run/work-folder.js";
 import { makeOutFolder } from "./out-folder.js";
-import { print } from "./output.js";
+import { type FormatFlag, print } from "./output.js";
 import { withProgress } from "./progress.js";
 import type { RunFlags } from "./run.js";
 
-type BisectFlags = Pick<Question, "good" | "bad" | "metric" | "threshold"> & { canaries?: boolean } & RunFlags;
+type BisectFlags = Pick<Question, "good" | "bad" | "metric" | "threshold"> & { canaries?: boolean } & RunFlags &
+  FormatFlag;
 
 export async function bisectCommand(flags: BisectFlags): Promise<void> {
   const plan = {
