@@ -124,9 +124,14 @@ export function findChangePoints(values: readonly number[], options: SearchOptio
     const split = findSplit(values.slice(start, end), options, random);
     return split === null ? [] : [...search(start, start + split), start + split, ...search(start + split, end)];
   };
-  // A split that was made before its neighbours were known may turn out to separate nothing.
+  // A split that was made before its neighbours were known may be off by a little, or separate nothing.
   const indexes = search(0, values.length);
   for (;;) {
+    withLevels(values, indexes).forEach(({ before, after }, nth) => {
+      if (Math.abs(after - before) <= options.minimumEffect) return;
+      const start = indexes[nth - 1] ?? 0;
+      indexes[nth] = start + placeBetween(values.slice(start, indexes[nth + 1]), before, after);
+    });
     const points = withLevels(values, indexes);
     const idle = points.findIndex(({ before, after }) => Math.abs(after - before) <= options.minimumEffect);
     if (idle < 0) return points;
