@@ -1,16 +1,16 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { renderPage } from "../../reports/html/page.js";
-import { OUTPUT_FORMATS } from "../../reports/index.js";
+import { renderResult } from "../../reports/index.js";
 import { UsageError } from "../errors.js";
 import { exitCodeOf } from "../results/exit-code.js";
 import { mergeShards, type Shard } from "../results/merge.js";
 import { readResult } from "../results/read.js";
 import { saveFile, saveResult } from "../results/storage.js";
 import { makeOutFolder } from "./out-folder.js";
-import { type FormatFlag, wantsColor } from "./output.js";
+import { type ResultFormatFlag, wantsColor } from "./output.js";
 
-export async function merge(typed: readonly string[], flags: FormatFlag & { out?: string }): Promise<void> {
+export async function merge(typed: readonly string[], flags: ResultFormatFlag & { out?: string }): Promise<void> {
   const shards: Shard[] = [];
   for (const given of typed) {
     const isFolder = existsSync(`${given}/.`);
@@ -22,7 +22,7 @@ export async function merge(typed: readonly string[], flags: FormatFlag & { out?
   }
   const result = mergeShards(shards);
   const folder = await makeOutFolder(flags.out);
-  process.stdout.write(OUTPUT_FORMATS[flags.format](result, { color: wantsColor() }));
+  process.stdout.write(await renderResult(flags.format, result, { color: wantsColor() }));
   await saveResult(join(folder, "result.json"), result);
   await saveFile(join(folder, "index.html"), await renderPage(result));
   console.error(`\nSaved ${join(folder, "result.json")} and index.html beside it.`);

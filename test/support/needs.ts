@@ -1,6 +1,7 @@
 import which from "which";
 
 const HOW_TO_GET = {
+  actionlint: "micromamba create -y -p DIR -c conda-forge actionlint, then add DIR/bin to PATH",
   valgrind: "apt install valgrind",
   chromium: "apt install chromium",
   micromamba: "see https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html",
