@@ -19,7 +19,7 @@ int main(int count, char **arguments) {
   for (long left = atol(arguments[1]); left > 0; left--) state = state * 6364136223846793005UL + 1;
   return 0;
 }`;
-const STEPS = 5_000_000;
+const STEPS = 2_500_000;
 
 const TRIALS = [
   { more: 0, busy: false, gates: 50 },

@@ -49,8 +49,10 @@ function compare(check: PlannedCheck, result: Result, baseline: Result | undefin
     const referenceValue = baseline?.measurements.find((candidate) => isAt(candidate, cell))?.value ?? null;
     if (!across) return undecided("there is no baseline");
     const finding = { ...conclude(across), value, referenceValue };
+    // A variant that the baseline never had, such as the first canary after a release, has nothing to grow from.
+    const isNew = !baseline.fixtures.some(({ variants }) => variants.includes(cell.variant));
     return across.obstacle
-      ? { ...finding, isSettled: true, isMoot: across.obstacle === "no-shared-reference" }
+      ? { ...finding, isSettled: true, isMoot: isNew || across.obstacle === "no-shared-reference" }
       : finding;
   }
   const peer = result.measurements.find((candidate) => isAt(candidate, { ...cell, variant: from.variant }));

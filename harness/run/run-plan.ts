@@ -33,7 +33,8 @@ export interface RunOptions {
 
 function refuseIfNothingCanBeMeasured(context: RunContext): void {
   const limits = context.metrics.map((metric) => machineLimit(context, metric)?.message);
-  if (limits.includes(undefined)) return;
+  // A shard that got no fixture asks for no metric.
+  if (limits.length === 0 || limits.includes(undefined)) return;
   throw new UsageError(`This machine can give none of --metrics: ${[...new Set(limits)].join("; ")}`);
 }
 

@@ -1,10 +1,8 @@
 import type { CrossRow, LoneRow, ResultComparison } from "../../harness/results/compare-results.js";
 import { type Block, type Table, type TableCell, textTable, withoutBlankColumns } from "../blocks.js";
-import { formatChange, hasMoved, intervalOf } from "../comparison/cells.js";
+import { formatChange, hasMoved, intervalOf, VERDICT_TONES } from "../comparison/cells.js";
 import { Footnotes } from "../comparison/footnotes.js";
 import { formatPrecisely, formatShare, formatValue } from "../units.js";
-
-const TONES = { better: "good", worse: "bad", same: "muted", unsure: "warning" } as const;
 
 function grouped<Row>(rows: readonly Row[], keyOf: (row: Row) => string): [string, Row[]][] {
   const groups = new Map<string, Row[]>();
@@ -28,7 +26,7 @@ function cellsOf(row: CrossRow, footnotes: Footnotes): TableCell[] {
     { text: formatChange(judgement, unit) + mark },
     { text: bounds.join(" to "), tone: "muted" },
     verdict
-      ? { text: verdict, tone: TONES[verdict] }
+      ? { text: verdict, tone: VERDICT_TONES[verdict] }
       : { text: reason ? `none ${footnotes.mark(reason)}` : "none", tone: "muted" },
   ];
 }

@@ -5,7 +5,7 @@ import { formatDifference, formatPrecisely, formatShare, formatValue } from "../
 import type { MetricRow } from "./fixture-view.js";
 import type { Footnotes } from "./footnotes.js";
 
-const VERDICT_TONES: Record<Verdict, Tone> = { better: "good", worse: "bad", same: "muted", unsure: "warning" };
+export const VERDICT_TONES: Record<Verdict, Tone> = { better: "good", worse: "bad", same: "muted", unsure: "warning" };
 
 export const hasMoved = ({ verdict }: Judgement): boolean => verdict === "better" || verdict === "worse";
 

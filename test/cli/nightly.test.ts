@@ -55,6 +55,7 @@ test("three nights go into one history, one of them in two shards", async () => 
     ["held", "held"],
     ["broken", "broken"],
   ]);
+  expect(nights[2].checks.filter(({ variant, outcome }) => variant === "canary" && outcome !== "held")).toEqual([]);
   expect(read(".bench/nightly/summary.md").trim()).toBe(third.stdout.trim());
   expect(read(".bench/nightly/trends/index.html")).toContain("routes-2");
 });

@@ -74,3 +74,12 @@ test("a failure in one shard sets the exit code", async () => {
   writeFileSync(path, JSON.stringify({ ...two.result, failures: [failure] }));
   expect((await bench(["merge", one.out, path])).exitCode).toBe(3);
 });
+
+test("a shard that gets no fixture writes an empty result, which merges", async () => {
+  const flags = ["--fixture", "hello", "--metrics", "size.total", "--shard"];
+  const [full, empty] = [await benchRun([...flags, "1/2"]), await benchRun([...flags, "2/2"])];
+  expect(empty).toMatchObject({ exitCode: 0, result: { complete: true, fixtures: [], measurements: [] } });
+  const { exitCode, stdout } = await bench(["merge", full.out, empty.out, "--format", "json"]);
+  expect(exitCode).toBe(0);
+  expect(JSON.parse(stdout).measurements).toEqual(full.result.measurements);
+});
