@@ -73,6 +73,15 @@ export async function record(name: string, flags: RecordFlags): Promise<void> {
   await refuseUnwritable(path, flags.force);
   await mkdir(PROJECT_BASELINES, { recursive: true });
   await saveResult(path, result);
+  const weak = result.controls.filter(
+    ({ verdict, samples }) => samples.length > 0 && verdict !== "same" && verdict !== "unsure",
+  );
+  if (weak.length > 0) {
+    const metrics = [...new Set(weak.map(({ metric }) => metric))].join(", ");
+    console.error(
+      `A gate cannot decide on these with this baseline, as it has too few rounds or its control moved: ${metrics}.`,
+    );
+  }
   console.error(`Recorded ${path}${source === undefined ? "" : ` from ${source}`}.`);
 }
 

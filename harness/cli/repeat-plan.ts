@@ -1,5 +1,6 @@
 import { homedir } from "node:os";
 import type { Plan } from "../results/schema.js";
+import { DEFAULTS } from "../run/defaults.js";
 import { shortenHome } from "../run/labels.js";
 import type { RunFlags } from "./run.js";
 
@@ -43,7 +44,9 @@ export function repeatPlan(stored: Plan, typed: Plan, flags: RunFlags): Plan {
   const work = workOf(stored, typed, flags);
   const buildsNothing =
     work.commands.length > 0 && work.suites.length + work.fixtures.length + work.entries.length === 0;
-  const variants = flags.variant ?? (buildsNothing ? [] : stored.variants.map(expandPath));
+  const hadDefaults = stored.against !== null && stored.variants.length + stored.suites.length === 0;
+  const storedVariants = hadDefaults ? DEFAULTS.againstVariants : stored.variants;
+  const variants = flags.variant ?? (buildsNothing ? [] : storedVariants.map(expandPath));
   // A stored budget may be for something that this run leaves out.
   const keepsBudgets = flags.budgets !== false && !flags.metrics && !namesWork(flags);
   return {

@@ -10,6 +10,8 @@ import { type BenchConfig, configSchema } from "./schema.js";
 export interface Config extends BenchConfig {
   /** Its paths are relative to this. */
   folder: string;
+  /** Absent where there is no config file. */
+  path?: string;
 }
 
 const DEFAULT_NAMES = ["bench.config.json", "bench.config.mjs"];
@@ -33,7 +35,7 @@ export async function loadConfig(typed: string | null): Promise<Config> {
   if (path === undefined) return { folder: process.cwd() };
   if (second) throw new UsageError(`Both ${path} and ${second} are here. Remove one, or choose with --config.`);
   const parsed = configSchema.safeParse(await readConfig(path));
-  if (parsed.success) return { ...parsed.data, folder: dirname(resolve(path)) };
+  if (parsed.success) return { ...parsed.data, folder: dirname(resolve(path)), path: resolve(path) };
   const later = parsed.error.issues.find(({ path: [key] }) => key === "format");
   const problems = later ? [`format: ${later.message}.`] : describeProblems(configSchema, parsed.error);
   throw new UsageError([`${path} is not a valid config:`, ...problems.slice(0, PROBLEMS_SHOWN)].join("\n  "));

@@ -3,6 +3,8 @@ import type { BuildOptions, BuildSpec, Engine } from "./engine.js";
 import { ENGINES } from "./index.js";
 
 export interface Variant extends BuildSpec {
+  /** For a variant that a config file names. */
+  definedIn?: { path: string; name: string };
   engine: Engine;
   /** The engine as typed: `bun@latest`. */
   engineId: string;

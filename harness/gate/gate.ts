@@ -47,19 +47,38 @@ export class Gate {
     this.freshRounds.set(check, rows);
   }
 
-  conclude(result: Result): Check[] {
+  /** The run's checks, and a warning for each figure that a default could not gate. */
+  conclude(result: Result): { checks: Check[]; warnings: string[] } {
     const findings = this.checks.map((check) => ({ check, first: this.judge(check, result) }));
-    const telling = findings.filter(({ check, first }) => !(check.isDefault && first.isMoot));
-    // If that leaves nothing, the gate must not pass for want of checks.
-    return (telling.length > 0 ? telling : findings).map(({ check, first }) => this.record(check, first, result));
+    const moot = findings.filter(({ check, first }) => check.isDefault && first.isMoot);
+    // If that left nothing, the gate would pass for want of checks.
+    const dropped = moot.length < findings.length ? moot : [];
+    const ungated = new Set(
+      dropped.map(({ check: { cell } }) => `${cell.metric} of ${cell.variant} (${cell.fixture})`),
+    );
+    const warning = "the baseline gives nothing to hold these to. Gate a changed program's times with --against:";
+    return {
+      checks: findings
+        .filter((one) => !dropped.includes(one))
+        .map(({ check, first }) => this.record(check, first, result)),
+      warnings: ungated.size > 0 ? [[warning, ...ungated].join("\n")] : [],
+    };
   }
 
   private record(check: PlannedCheck, first: Finding, result: Result): Check {
     const { cell, metric, limit, from } = check;
     const fresh = this.freshRounds.get(check);
-    const { isSettled: _, isMoot: __, ...finding } = fresh ? this.judge(check, { ...result, ...fresh }) : first;
+    const {
+      isSettled: _,
+      isMoot: __,
+      isSuspect: ___,
+      ...finding
+    } = fresh ? this.judge(check, { ...result, ...fresh }) : first;
     if (fresh && first.outcome === "broken" && finding.outcome === "held")
       finding.reason = "fresh rounds did not confirm it";
+    if (finding.outcome === "broken" && first.outcome !== "broken" && !first.isSuspect) {
+      Object.assign(finding, { outcome: "undecided", reason: "only one of two series of rounds showed a regression" });
+    }
     const artifactOf = (of: Result | undefined, variant: string) =>
       of?.artifacts.find((row) => row.fixture === cell.fixture && row.variant === variant);
     const before =

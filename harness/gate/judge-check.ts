@@ -9,6 +9,8 @@ export type Finding = Pick<Check, "outcome" | "value" | "referenceValue" | "rati
   isSettled: boolean;
   /** The baseline cannot speak to this figure, through no fault of either run. */
   isMoot?: boolean;
+  /** It would be broken, had the control not moved. */
+  isSuspect?: boolean;
 };
 
 export const isAt = (row: Cell, cell: Cell): boolean =>
@@ -50,7 +52,16 @@ function compare(check: PlannedCheck, result: Result, baseline: Result | undefin
     if (!across) return undecided("there is no baseline");
     const finding = { ...conclude(across), value, referenceValue };
     // A variant that the baseline never had, such as the first canary after a release, has nothing to grow from.
-    const isNew = !baseline.fixtures.some(({ variants }) => variants.includes(cell.variant));
+    // One that takes the place of another does.
+    const [before = [], now = []] = [baseline, result].map(
+      ({ fixtures }) => fixtures.find(({ name }) => name === cell.fixture)?.variants,
+    );
+    const isNew = before.length > 0 && !before.includes(cell.variant) && before.every((label) => now.includes(label));
+    if (before.length > 0 && !before.includes(cell.variant) && !isNew) {
+      return undecided(
+        `the baseline has ${before.join(", ")}, but not this label. Give what is to be compared one --name`,
+      );
+    }
     return across.obstacle
       ? { ...finding, isSettled: true, isMoot: isNew || across.obstacle === "no-shared-reference" }
       : finding;
@@ -76,5 +87,5 @@ export function judgeCheck(check: PlannedCheck, result: Result, baseline: Result
   const finding = compare(check, result, baseline, alpha);
   if (finding.outcome === "undecided" || !controlMoved(check, result, alpha)) return finding;
   const reason = "the control, a copy of the reference, came out different from it";
-  return { ...finding, outcome: "undecided", reason, isSettled: false };
+  return { ...finding, outcome: "undecided", reason, isSettled: false, isSuspect: finding.outcome === "broken" };
 }

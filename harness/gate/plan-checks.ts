@@ -24,7 +24,7 @@ export interface PlannedCheck {
 }
 
 const same = (one: string, other: string): boolean => one.trim().toLowerCase() === other.trim().toLowerCase();
-const admits = (wanted: string | undefined, name: string): boolean => wanted === undefined || same(wanted, name);
+export const admits = (wanted: string | undefined, name: string): boolean => wanted === undefined || same(wanted, name);
 
 /** The config's budgets, then the flags'. Throws `UsageError` for one that cannot be read. */
 export function budgetsOf(plan: Plan, config: Config): Budget[] {
@@ -81,6 +81,12 @@ function noMatch(budget: Budget, jobs: readonly Gated[]): UsageError {
   );
 }
 
+/** What belongs to the build is part of every scenario. */
+const isSameRun = (one: Cell, other: Cell): boolean =>
+  one.fixture === other.fixture &&
+  one.variant === other.variant &&
+  (one.scenario ?? other.scenario) === (other.scenario ?? one.scenario);
+
 function defaultBudgets({ metrics }: Gated): readonly Budget[] {
   const measured = DEFAULT_BUDGETS.filter(({ metric }) => metrics.includes(metric));
   // A gate that checked nothing would always pass, so then whatever was asked for is gated.
@@ -105,7 +111,7 @@ export function planChecks(
   const chosen = [...checks.values()];
   const defaults = jobs
     .filter(({ entrants }) => hasBaseline || entrants.some(({ reference }) => reference !== undefined))
-    .filter(({ name }) => !chosen.some(({ cell, from }) => cell.fixture === name && from !== null))
-    .flatMap((job) => defaultBudgets(job).flatMap((budget) => checksOf(budget, job, hasBaseline, true)));
+    .flatMap((job) => defaultBudgets(job).flatMap((budget) => checksOf(budget, job, hasBaseline, true)))
+    .filter(({ cell }) => !chosen.some((own) => own.from !== null && isSameRun(own.cell, cell)));
   return [...chosen, ...defaults];
 }

@@ -93,11 +93,12 @@ export function resolveSuite(typed: string, config: Config): Suite {
 }
 
 export function resolveVariant(typed: string, config: Config): Variant {
-  const [, own] = lookUp(config.variants, typed) ?? [];
+  const [name = typed, own] = lookUp(config.variants, typed) ?? [];
   if (own) {
     const variant = parseVariant(own.engine);
     const version = variant.version?.replace(/^\.\.?[/\\].*/s, (path) => inFolder(config, path)) ?? null;
-    return { ...variant, version, flags: own.flags ?? [], environment: asText(own.env) };
+    const definedIn = config.path === undefined ? undefined : { path: config.path, name };
+    return { ...variant, version, definedIn, flags: own.flags ?? [], environment: asText(own.env) };
   }
   const names = [...Object.keys(config.variants ?? {}), ...ENGINES.map(({ name }) => name)];
   if (config.variants && !/[@:]/.test(typed) && !names.includes(typed.trim().toLowerCase())) {

@@ -3,6 +3,8 @@ export const DEFAULTS = {
   variants: ["bun@1.4.0", "bun@1.4.1"],
   /** The newest release has the most modes. */
   sweepEngine: "bun@latest",
+  /** Under --against the question is what the commit changed, so one engine is enough. */
+  againstVariants: ["bun@1.4.1"],
   seed: 1,
   timeBudgetSeconds: 40,
   timeoutSeconds: 60,

@@ -2,9 +2,10 @@ import type { Config } from "../config/load.js";
 import { UsageError } from "../errors.js";
 import { Gate } from "../gate/gate.js";
 import type { Budget } from "../gate/limits.js";
-import { type Gated, planChecks } from "../gate/plan-checks.js";
+import { admits, type Gated, planChecks } from "../gate/plan-checks.js";
 import type { Plan, Result } from "../results/schema.js";
 import { resolveFixture } from "./catalogue.js";
+import { planJobs } from "./plan-jobs.js";
 
 export interface Baseline {
   name: string;
@@ -21,14 +22,14 @@ function scenariosOf(fixture: string, config: Config): string[] | undefined {
 }
 
 /** Whether a budget is for a real fixture or scenario that the flags left out of this run. */
-function isLeftOut({ fixture, scenario }: Budget, jobs: readonly Gated[], plan: Plan, config: Config): boolean {
+function isLeftOut({ fixture, scenario }: Budget, jobs: readonly Gated[], config: Config): boolean {
   const measured = jobs.filter(({ name }) => fixture === undefined || name.toLowerCase() === fixture.toLowerCase());
   const has = (names: readonly string[] | undefined) =>
     !!names && (!scenario || names.includes(scenario.toLowerCase()));
   if (fixture !== undefined && measured.length === 0) return has(scenariosOf(fixture, config));
-  const isRun = measured.some((job) => has(job.scenarios.map(({ name }) => name.toLowerCase())));
-  // Other shards may hold the fixtures that it is for.
-  return !isRun && (plan.shard !== null || measured.some(({ name }) => has(scenariosOf(name, config))));
+  const hasIt = (job: Pick<Gated, "scenarios">) => has(job.scenarios.map(({ name }) => name.toLowerCase()));
+  if (measured.some(hasIt)) return false;
+  return measured.some(({ name }) => has(scenariosOf(name, config)));
 }
 
 export function openGate(
@@ -36,9 +37,17 @@ export function openGate(
   budgets: readonly Budget[],
   { plan, config, baseline }: { plan: Plan; config: Config; baseline?: Baseline },
 ): Gate {
+  const isInAnotherShard = ({ fixture, scenario }: Budget) =>
+    plan.shard !== null &&
+    planJobs({ ...plan, shard: null }, config).some(
+      (job) =>
+        !jobs.some(({ name }) => name === job.name) &&
+        admits(fixture, job.name) &&
+        job.scenarios.some(({ name }) => admits(scenario, name)),
+    );
   const checks = planChecks(jobs, budgets, {
     hasBaseline: baseline !== undefined,
-    isLeftOut: (budget) => isLeftOut(budget, jobs, plan, config),
+    isLeftOut: (budget) => isLeftOut(budget, jobs, config) || isInAnotherShard(budget),
   });
   return new Gate(checks, plan, baseline);
 }

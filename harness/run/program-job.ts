@@ -7,7 +7,7 @@ import type { Program, Toolchain } from "../engines/engine.js";
 import { UsageError } from "../errors.js";
 import { RunFailure } from "../measure/expectation.js";
 import { type Past, recallProgram } from "./against/past.js";
-import { pairTwins, pastLabel } from "./against/twins.js";
+import { pairTwins, pastVariant } from "./against/twins.js";
 import type { Sources } from "./artifacts.js";
 import { fingerprint, foldersAbove, isFile, steeringFiles } from "./build-inputs.js";
 import { buildsInPlace } from "./build-site.js";
@@ -99,7 +99,7 @@ async function entrantsAgainst(
   context: RunContext,
 ) {
   const past = await recallProgram(user.entry, ref, context);
-  const twins = variants.map((variant) => ({ ...variant, label: pastLabel(variant.label, ref) }));
+  const twins = await Promise.all(variants.map((variant) => pastVariant(variant, ref, past)));
   const now = await programEntrants(user, variants, context);
   const then = await programEntrants({ ...user, entry: past.entry }, twins, context, past);
   return { hash: now.hash, entrants: pairTwins(then.entrants, now.entrants, ref, past.warnings) };

@@ -29,9 +29,8 @@ function merge(one: Request, other: Request): Request {
 
 const firstGiven = (...lists: (readonly string[])[]): readonly string[] => lists.find((list) => list.length > 0) ?? [];
 
-/** With --against the question is what the commit changed, so one engine is enough. */
 const defaultVariants = ({ against, suites }: Plan): readonly string[] =>
-  against !== null && suites.length === 0 ? ["bun@1.4.1"] : DEFAULTS.variants;
+  against !== null && suites.length === 0 ? DEFAULTS.againstVariants : DEFAULTS.variants;
 
 function checkAgainst({ against, sweep }: Plan, requests: readonly Request[]): void {
   if (against === null) return;

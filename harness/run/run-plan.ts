@@ -79,7 +79,8 @@ async function runJobs(
     await rm(folder, { recursive: true });
   }
   const result = { ...snapshot(), complete: true };
-  return { ...result, checks: gate.conclude(result) };
+  const { checks, warnings } = gate.conclude(result);
+  return { ...result, checks, warnings: [...result.warnings, ...warnings] };
 }
 
 /** Builds, proves and measures what the plan names. Failures of single variants are part of the result. */

@@ -27,7 +27,7 @@ function rows(variant, control = 1) {
 function outcome(first, fresh) {
   const gate = new Gate([check], EMPTY_PLAN, undefined);
   if (gate.needsFreshRounds(check, first)) gate.keepFreshRounds(check, fresh);
-  return gate.conclude(first)[0].outcome;
+  return gate.conclude(first).checks[0].outcome;
 }
 
 test("a suspicion that fresh rounds do not confirm is dropped", () => {

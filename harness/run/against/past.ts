@@ -15,6 +15,8 @@ import { isWithin, type Trees } from "./trees.js";
 export interface Past {
   entry: string;
   warnings: string[];
+  /** Where a file of the repository stood. One outside it has no past, and stays where it is. */
+  placeOf(path: string): string;
   /** Throws if the program reads a file of the work tree, which would hide a change in it. */
   checkApart(program: Program): void;
 }
@@ -70,6 +72,8 @@ export async function recallProgram(presentEntry: string, ref: string, context: 
   return {
     entry,
     warnings,
+    placeOf: (file) =>
+      isWithin(present, realpathSync(file)) ? join(past, relative(present, realpathSync(file))) : file,
     checkApart({ root, files }) {
       const leak = files
         .map((file) => resolve(root, file))
