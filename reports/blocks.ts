@@ -2,7 +2,12 @@
  * What a report says, apart from its format. Every string is plain text and may come from a user:
  * escaping is the renderer's job.
  */
-export type Block = Heading | List | Notice | Table;
+export type Block = Heading | List | Notice | Paragraph | Table;
+
+export interface Paragraph {
+  kind: "paragraph";
+  text: string;
+}
 
 /** Emphasis only. The text must say the same in words. */
 export type Tone = "good" | "bad" | "warning" | "muted";
@@ -47,7 +52,12 @@ export interface RowGroup {
   rows: TableCell[][];
 }
 
+/** What something is about, for a page's filters. A list means any of them, and a metric may be a family. */
+export type Scope = Partial<Record<"fixture" | "scenario" | "variant" | "metric", string | readonly string[] | null>>;
+
 export interface TableCell {
+  /** On a row's first cell: that of the row. */
+  scope?: Scope;
   text: string;
   tone?: Tone;
 }

@@ -58,6 +58,8 @@ function blockParts(block: Block): string[] {
   switch (block.kind) {
     case "heading":
       return [`## ${inline(block.text)}`];
+    case "paragraph":
+      return [paragraph(block.text)];
     case "list":
       return [block.items.map((item) => `- ${paragraph(item)}`).join("\n")];
     case "notice":

@@ -79,6 +79,8 @@ function blockLines(block: Block, colors: Colors): string[] {
       const lines = wrap(block.text);
       return [...lines.map(colors.bold), "═".repeat(stringWidth(lines[0] ?? ""))];
     }
+    case "paragraph":
+      return wrap(block.text);
     case "list":
       return block.items.flatMap((item) => hang(item, "- "));
     case "notice":

@@ -1,5 +1,5 @@
 import escapeHtml from "escape-html";
-import type { Block, Table } from "../blocks.js";
+import type { Block, Scope, Table } from "../blocks.js";
 import { inertLine, inertLines } from "../inert.js";
 
 /** An element that holds only text. */
@@ -7,6 +7,9 @@ export function textElement(tag: string, text: string, ...classes: (string | und
   const names = classes.filter(Boolean).join(" ");
   return `<${tag}${names && ` class="${names}"`}>${escapeHtml(inertLine(text))}</${tag}>`;
 }
+
+export const scopeAttribute = (scope?: Scope): string =>
+  scope ? ` data-scope="${escapeHtml(JSON.stringify(scope))}"` : "";
 
 function tableHtml({ title, columns, groups, notes = [] }: Table): string {
   const header = columns.map((column) => textElement("th", column.title, column.align)).join("");
@@ -16,21 +19,25 @@ function tableHtml({ title, columns, groups, notes = [] }: Table): string {
       : "";
     const rows = group.rows.map((row) => {
       const cells = row.map((cell, column) => textElement("td", cell.text, columns[column]?.align, cell.tone));
-      return `<tr>${cells.join("")}</tr>`;
+      return `<tr${scopeAttribute(row[0]?.scope)}>${cells.join("")}</tr>`;
     });
     return `<tbody>${heading}${rows.join("\n")}</tbody>`;
   });
   return [
-    title ? textElement("h3", title) : "",
-    `<div class="scroll"><table><thead><tr>${header}</tr></thead>${bodies.join("\n")}</table></div>`,
+    '<div class="table">',
+    title ? textElement("h4", title) : "",
+    `<div class="scroll" tabindex="0"><table><thead><tr>${header}</tr></thead>${bodies.join("\n")}</table></div>`,
     ...notes.map((note) => textElement("p", note, "muted")),
+    "</div>",
   ].join("\n");
 }
 
 function blockHtml(block: Block): string {
   switch (block.kind) {
     case "heading":
-      return textElement("h2", block.text);
+      return textElement("h3", block.text);
+    case "paragraph":
+      return textElement("p", block.text);
     case "list":
       return `<ul>${block.items.map((item) => textElement("li", item)).join("\n")}</ul>`;
     case "notice": {

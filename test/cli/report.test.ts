@@ -20,7 +20,7 @@ test("a folder gives its steps, the files it skipped and the newest run", async 
   const { exitCode, stdout } = await bench(["report", folder, "--out", out, "--format", "markdown"]);
   expect(exitCode).toBe(0);
   expect(stdout).toMatch(/3 runs.*cut\.json.*1\.4\.1 → .*size\.total.*\+10\.0% worse.*Newest run.*wall\.warm/s);
-  expect(readFileSync(join(out, "index.html"), "utf8")).toMatch(/1\.4\.1 → &lt;b&gt;2.*<svg/s);
+  expect(readFileSync(join(out, "index.html"), "utf8")).toMatch(/1\.4\.1 → &lt;b&gt;2.*data-chart/s);
 });
 
 test("several results give the history as JSON", async () => {

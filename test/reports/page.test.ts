@@ -1,40 +1,60 @@
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { readResult } from "../../harness/results/read.js";
 import { renderPage } from "../../reports/html/page.js";
-import { buildResult, NEW } from "./build-result.js";
+import { change, openReport, whenDrawn } from "../support/browser.js";
 
-const pageOf = (metrics, values = [2e6, 1e6], rest = {}) =>
-  renderPage(buildResult({ rows: metrics.map((metric) => ({ metric, values })), ...rest }));
-const captions = (page) => [...page.matchAll(/<figcaption>(.*?)</g)].map(([, caption]) => caption);
+const result = await readResult("baselines/routes-100.json");
+const html = await renderPage(result);
+const column = (table, index) => table.locator(`tbody tr:visible td:nth-child(${index})`).allTextContents();
 
-test("the page has failures, four charts, the tables and the provenance, and requests nothing", async () => {
-  const failures = [{ kind: "wrong-output", fixture: "routes-100", variant: NEW, scenario: null, message: "x" }];
-  const metrics = ["size.source", "size.bytecode", "touched.payload", "resident.payload", "rss.file", "decode.load"];
-  const page = await pageOf(metrics, undefined, { failures });
-  expect(page.match(/<svg/g)).toHaveLength(4);
-  expect(page).toMatch(/Wrong output.*<svg.*2 MB \+ 2 MB.*<table.*Provenance.*a{64}/s);
-  expect(page).toContain("default-src 'none'");
-  expect(page).not.toMatch(/<script|<link|\b(src|href)=|url\(/);
+test("the routes-100 report is under 2 MB", () => {
+  expect(Buffer.byteLength(html)).toBeLessThan(2e6);
 });
 
-test("a chart without data is left out", async () => {
-  expect(captions(await pageOf(["size.total", "cpu"]))).toEqual(["Size"]);
-  expect(captions(await pageOf(["decode.load"], ["no engine", "no engine"]))).toEqual([]);
+test("filters live in the address, and a reload keeps them", async (context) => {
+  const page = await openReport(context, html);
+  const charts = () => page.locator("figure:visible svg").count();
+  const unfiltered = await charts();
+  expect(unfiltered).toBe(await page.locator("figure:visible").count());
+  await change(page, () => page.selectOption('.filters [data-key="scenario"]', "startup"));
+  await change(page, () => page.selectOption('.filters [data-key="metric"]', "wall"));
+  await page.reload();
+  await whenDrawn(page);
+  expect(page.url()).toMatch(/#scenario=startup&metric=wall$/);
+  expect(await column(page.locator("#all-figures"), 1)).toEqual(["wall.warm", "wall.cold"]);
+  expect(await charts()).toBeGreaterThan(0);
+  expect(await charts()).toBeLessThan(unfiltered);
 });
 
-test("an unavailable bar says n/a", async () => {
-  expect(await pageOf(["decode.load"], [0.002, "no engine"])).toMatch(/<text[^>]*>n\/a<\/text>/);
+test("a table sorts by value across units, from the keyboard, and the raw result downloads", async (context) => {
+  const page = await openReport(context, html);
+  const table = page.locator("#all-figures table").first();
+  await table.locator("thead button").nth(2).press("Enter");
+  const sizes = (await column(table, 1)).filter((name) => /^size\.(total|bytecode|module-info)$/.test(name));
+  expect(sizes).toEqual(["size.module-info", "size.bytecode", "size.total"]);
+  const [download] = await Promise.all([page.waitForEvent("download"), page.click("text=Download result.json")]);
+  expect(JSON.parse(readFileSync(await download.path(), "utf8"))).toEqual(JSON.parse(JSON.stringify(result)));
 });
 
-test("a variant keeps its colour in every chart", async () => {
-  const page = await pageOf(["size.total", "rss.peak"]);
-  const [first, second, ...later] = [...page.matchAll(/"bar"[^>]* fill="(#\w+)"/g)].map(([, color]) => color);
-  expect(first).not.toBe(second);
-  expect(later).toEqual([first, second]);
+test("without JavaScript, the summary and the tables still read, on a phone too", async (context) => {
+  const page = await openReport(context, html, { javaScriptEnabled: false, viewport: { width: 390, height: 800 } });
+  expect(await page.locator("#summary").innerText()).toMatch(/bun@1\.4\.1/);
+  expect(await column(page.locator("#all-figures"), 1)).toContain("size.total");
+  expect(await page.locator("figure:visible, select:visible").count()).toBe(0);
+  expect((await page.locator("main").boundingBox()).width).toBeLessThanOrEqual(390);
 });
 
-test("the parts of a stack lie end to end, and a legend names them", async () => {
-  const page = await pageOf(["size.source", "size.bytecode"]);
-  const bars = [...page.matchAll(/"bar" d="M([\d.]+),[\d.]+h([\d.]+)/g)].map((bar) => bar.slice(1).map(Number));
-  expect(bars.flat()).toEqual([0, 200, 200, 200, 0, 100, 100, 100]);
-  expect(page).toMatch(/<text[^>]*>size\.bytecode<\/text>/);
+test("hostile names stay text", async (context) => {
+  const hostile = `</script><img src=x onerror=alert(1)><!--"'\\\${alert(2)}'+alert(3)+'`;
+  const names = { "bun@1.4.1": hostile, "bun@1.4.0": "__proto__", startup: `s${hostile}`, "routes-100": `f${hostile}` };
+  const renamed = JSON.parse(JSON.stringify(result), (_, value) =>
+    typeof value === "string" && Object.hasOwn(names, value) ? names[value] : value,
+  );
+  const page = await openReport(context, await renderPage({ ...renamed, warnings: [hostile] }));
+  expect(await page.locator("img, script").count()).toBe(2);
+  expect(await page.locator("#summary").innerText()).toContain(hostile);
+  await change(page, () => page.selectOption('.filters [data-key="variant"]', hostile));
+  await page.locator("#size svg .mark-rect.role-mark path").first().hover({ force: true });
+  expect(await page.locator("#tooltip").innerText()).toContain(hostile);
 });

@@ -1,0 +1,40 @@
+import type { Unit } from "../../harness/results/metrics.js";
+import { formatShare, formatValue } from "../units.js";
+
+/** Okabe and Ito's palette, less black and yellow, which one theme or the other would lose; then two of Paul Tol's. */
+const PALETTE = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#999933", "#aa4499"];
+const SHAPES = ["circle", "square", "triangle-up", "diamond", "cross", "triangle-down", "triangle-right"];
+
+/** They follow the theme. */
+export const INK = "var(--ink)";
+export const MUTED = "var(--muted)";
+export const FAINT = "var(--faint)";
+export const PAPER = "var(--paper)";
+
+/** Scales that give a variant the same colour and shape in every chart. Colours repeat after eight; pairs do not. */
+export function variantScales(labels: readonly string[]) {
+  const scaleOf = (values: readonly string[]) => ({
+    domain: [...labels],
+    range: labels.map((_, index) => values[index % values.length] as string),
+  });
+  return { color: scaleOf(PALETTE), shape: scaleOf(SHAPES) };
+}
+export type VariantScales = ReturnType<typeof variantScales>;
+
+/** Registered with Vega under these names, for `formatType` and for expressions. */
+export const CHART_FORMATS = {
+  asBytes: (value: number) => formatValue(value, "bytes"),
+  // An axis has round numbers, which need no trailing zeros.
+  asSeconds: (value: number) =>
+    formatValue(value, "s")
+      .replace(/(\.\d*?)0+ /, "$1 ")
+      .replace(". ", " "),
+  asCount: (value: number) => formatValue(value, "count"),
+  /** A ratio as a change: 0.8 is -20%. */
+  asChange: (ratio: number) => formatShare(Number((ratio - 1).toPrecision(12))).replace(".0%", "%"),
+};
+
+const FORMAT_OF_UNIT = { bytes: "asBytes", s: "asSeconds", count: "asCount", ratio: "asChange" } as const;
+
+/** To spread into an axis, a tooltip's field or a text encoding. */
+export const formatted = (unit: Unit | "ratio") => ({ format: "-", formatType: FORMAT_OF_UNIT[unit] });

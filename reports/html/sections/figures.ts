@@ -1,0 +1,13 @@
+import type { Result } from "../../../harness/results/schema.js";
+import { describeFixture } from "../../comparison/describe.js";
+import { suiteBlocks } from "../../suites/index.js";
+import { type Section, text } from "../content.js";
+
+export const suitesSection = (result: Result): Section => ({ title: "Suite", items: text(suiteBlocks(result)) });
+
+export const figuresSection = (result: Result): Section => ({
+  title: "All figures",
+  items: result.fixtures.flatMap((fixture) =>
+    text(describeFixture(result, fixture, "wide"), { fixture: fixture.name }),
+  ),
+});

@@ -1,0 +1,26 @@
+import type { Result } from "../../../harness/results/schema.js";
+import type { Section } from "../content.js";
+import type { VariantScales } from "../look.js";
+import { depthSection, phasesSection } from "./depth.js";
+import { figuresSection, suitesSection } from "./figures.js";
+import { memorySection, timeSection } from "./memory-time.js";
+import { pageMapSection } from "./page-map.js";
+import { provenanceSection } from "./provenance.js";
+import { sizeSection } from "./size.js";
+import { comparisonsSection, summarySection, sweepSection } from "./summary.js";
+
+/** In the order of the page. */
+export const SECTIONS: readonly ((result: Result, scales: VariantScales) => Section)[] = [
+  summarySection,
+  sweepSection,
+  suitesSection,
+  comparisonsSection,
+  sizeSection,
+  pageMapSection,
+  memorySection,
+  timeSection,
+  depthSection,
+  phasesSection,
+  figuresSection,
+  provenanceSection,
+];
