@@ -1,4 +1,129 @@
-import type { Result } from "../../../harness/results/schema.js";
-import type { Section } from "../content.js";
+import type { FixtureRecord, Result } from "../../../harness/results/schema.js";
+import type { Table } from "../../blocks.js";
+import { formatValue } from "../../units.js";
+import { type Item, type Section, text } from "../content.js";
 import type { VariantScales } from "../look.js";
-export const pageMapSection = (_result: Result, _scales: VariantScales): Section => ({ title: "pageMap", items: [] });
+import { type Extent, type Strip, stripOf } from "../page-map/strip.js";
+import { stripsSpec } from "../page-map/strips-spec.js";
+import { countOf, STATES, stateTitle } from "../page-map/tally.js";
+import { touchesChart } from "../page-map/touches-chart.js";
+
+const FAMILIES = ["touched", "resident"];
+const EXTENTS = [
+  { extent: "payload", label: "Payload", noun: "the payload" },
+  { extent: "file", label: "Whole file", noun: "the file" },
+] as const;
+
+const HOW_TO_READ =
+  "A column's height is the share of its pages in that state; a single page still leaves a mark. " +
+  "Hover for region and package. Ctrl and the wheel zoom, a drag moves, a double click resets.";
+
+/** What a strip cannot show. */
+const LIMITS: readonly [(strip: Strip) => boolean, string][] = [
+  [
+    ({ hasResident }) => !hasResident,
+    "Resident pages were not measured, so a page that was not touched may still have been read ahead.",
+  ],
+  [
+    ({ hasTouched }) => !hasTouched,
+    "Touched pages were not counted, so they cannot be told from pages only read ahead.",
+  ],
+  [
+    ({ lacksRuntime }) => lacksRuntime,
+    "Touches outside the payload were not counted, since machine code could not be.",
+  ],
+  [
+    ({ pages, touches }) => touches.length === 0 && countOf(pages, "touched") > 0,
+    "These touches have no times (method A records none), so their order is not plotted.",
+  ],
+];
+
+function limitsOf(strips: readonly Strip[]): Item[] {
+  return LIMITS.flatMap(([applies, limit]) => {
+    const variant = strips.filter(applies).map((strip) => strip.variant);
+    const whose = variant.length < strips.length ? `${variant.join(", ")}: ` : "";
+    return variant.length > 0 ? text([{ kind: "paragraph", text: whose + limit }], { variant }) : [];
+  });
+}
+
+function countsTable(strips: readonly Strip[]): Table {
+  const states = STATES.filter((state) => strips.some(({ pages }) => countOf(pages, state) > 0));
+  const rows = strips.map(({ variant, pages }) => [
+    { text: variant, scope: { variant } },
+    ...states
+      .map((state) => countOf(pages, state))
+      .map((count) => ({ text: count > 0 ? formatValue(count, "count") : "" })),
+  ]);
+  return {
+    kind: "table",
+    columns: [
+      { title: "Variant", align: "left" },
+      ...states.map((state) => ({ title: stateTitle(state), align: "right" as const })),
+    ],
+    groups: [{ rows }],
+    notes: [
+      `Pages of ${formatValue(strips[0]?.pageBytes ?? 0, "bytes")} in the first round, each counted for the region that fills most of it.`,
+    ],
+  };
+}
+
+/** The strips of a fixture's variants, in their order. */
+export function stripsOf(result: Result, fixture: FixtureRecord, scenario: string, extent: Extent): Strip[] {
+  const records = result.pages.filter((record) => record.fixture === fixture.name && record.scenario === scenario);
+  return fixture.variants
+    .flatMap((variant) => records.filter((record) => record.variant === variant))
+    .flatMap((record) => stripOf(result, record, extent) ?? []);
+}
+
+/** Why pages that were asked for are missing, once for each reason. */
+function reasonsOf(result: Result, fixture: string, scenario: string): Item[] {
+  const missing = result.measurements.filter(
+    (row) =>
+      row.fixture === fixture &&
+      row.scenario === scenario &&
+      row.reason &&
+      FAMILIES.some((family) => row.metric === `${family}.total`),
+  );
+  const sentenceOf = ({ metric, reason }: (typeof missing)[number]) => `${metric} is unavailable: ${reason}`;
+  return [...new Set(missing.map(sentenceOf))].flatMap((sentence) => {
+    const variant = missing.filter((row) => sentenceOf(row) === sentence).map((row) => row.variant);
+    return text([{ kind: "paragraph", text: `${variant.join(", ")}: ${sentence}` }], { variant });
+  });
+}
+
+function scenarioItems(result: Result, fixture: FixtureRecord, scenario: string, scales: VariantScales): Item[] {
+  const options = EXTENTS.flatMap(({ extent, label, noun }) => {
+    const strips = stripsOf(result, fixture, scenario, extent);
+    if (strips.every(({ pages }) => pages.length === 0)) return [];
+    const axisTitle = `Offset in ${noun}`;
+    const title = `Pages of ${noun}: ${fixture.name}, ${scenario}`;
+    const items: Item[] = [
+      { kind: "chart", title, note: HOW_TO_READ, spec: stripsSpec(strips, scales, axisTitle) },
+      ...limitsOf(strips),
+      { kind: "text", blocks: [countsTable(strips)], foldedAs: "Page counts" },
+      ...touchesChart(strips, scales, axisTitle).map((chart) => ({ ...chart, scope: { metric: "touched" } })),
+    ];
+    return [{ value: extent, label, items }];
+  });
+  const maps: Item[] = options.length > 0 ? [{ kind: "choice", key: "pages", label: "Show", options }] : [];
+  return [...maps, ...reasonsOf(result, fixture.name, scenario)];
+}
+
+export function pageMapSection(result: Result, scales: VariantScales): Section {
+  const items = result.fixtures.flatMap((fixture): Item[] => {
+    const options = fixture.scenarios
+      .map(({ name }) => ({ value: name, label: name, items: scenarioItems(result, fixture, name, scales) }))
+      .filter((option) => option.items.length > 0);
+    if (options.length === 0) return [];
+    const scope = {
+      fixture: fixture.name,
+      scenario: options.map(({ value }) => value),
+      variant: fixture.variants,
+      metric: FAMILIES,
+    };
+    const heading = result.fixtures.length > 1 ? text([{ kind: "heading", text: fixture.name }], scope) : [];
+    // It shares its key with the filter, so that the two cannot disagree.
+    return [...heading, { kind: "choice", key: "scenario", label: "Scenario", options, scope }];
+  });
+  return { title: "Page map", items };
+}

@@ -1,0 +1,58 @@
+import type { Chart } from "../content.js";
+import { formatted, type VariantScales } from "../look.js";
+import type { Strip } from "./strip.js";
+import { countOf } from "./tally.js";
+
+const MOST_POINTS = 1500;
+
+/** Empty where no touch has a time. */
+export function touchesChart(strips: readonly Strip[], scales: VariantScales, axisTitle: string): Chart[] {
+  const timed = strips.filter(({ touches }) => touches.length > 0);
+  if (timed.length === 0) return [];
+  const count = timed.reduce((sum, { touches }) => sum + touches.length, 0);
+  // One stride for all, so that twice the points still means twice the pages.
+  const stride = Math.ceil(count / MOST_POINTS);
+  const values = timed.map(({ variant, label, touches }) => {
+    const kept = touches.filter((_, index) => index % stride === 0);
+    return {
+      variant,
+      label,
+      page: kept.map(({ page }) => page),
+      microseconds: kept.map(({ seconds }) => Math.round(seconds * 1e6)),
+    };
+  });
+  const hasUntimed = strips.some(({ pages, touches }) => countOf(pages, "touched") > touches.length);
+  const note = [
+    stride > 1 ? `One point for every ${stride} pages.` : "One point for each page.",
+    "A line is a sweep through the file, and a cloud is scattered reading.",
+    "Tracing slows the program, so trust the order more than the times.",
+    ...(hasUntimed ? ["Touches with no known time are left out."] : []),
+  ];
+  const legend = { values: timed.map(({ variant }) => variant), symbolOpacity: 1, symbolSize: 80 };
+  const [seconds, offset] = [
+    { field: "seconds", type: "quantitative" },
+    { field: "offset", type: "quantitative" },
+  ] as const;
+  const spec: Chart["spec"] = {
+    data: { values },
+    height: 300,
+    transform: [
+      { flatten: ["page", "microseconds"] },
+      { calculate: `datum.page * ${timed[0]?.pageBytes}`, as: "offset" },
+      { calculate: "datum.microseconds / 1e6", as: "seconds" },
+    ],
+    mark: { type: "point", filled: true, size: 18, opacity: 0.75, aria: false },
+    encoding: {
+      x: { ...seconds, axis: { title: "Time in the traced run", ...formatted("s") } },
+      y: { ...offset, axis: { title: axisTitle, ...formatted("bytes") } },
+      color: { field: "variant", type: "nominal", scale: scales.color, legend },
+      shape: { field: "variant", type: "nominal", scale: scales.shape, legend },
+      tooltip: [
+        { field: "label", title: "Variant" },
+        { ...seconds, title: "Time", ...formatted("s") },
+        { ...offset, title: "Offset", ...formatted("bytes") },
+      ],
+    },
+  };
+  return [{ kind: "chart", title: "First touches", note: note.join(" "), spec }];
+}
