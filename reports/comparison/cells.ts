@@ -2,7 +2,7 @@ import type { Unit } from "../../harness/results/metrics.js";
 import type { Judgement, Verdict } from "../../harness/results/schema.js";
 import { BLANK, type TableCell, type Tone } from "../blocks.js";
 import { formatDifference, formatPrecisely, formatShare, formatValue } from "../units.js";
-import type { MetricRow } from "./fixture-view.js";
+import { type FixtureView, hasRowPerVariant, type MetricRow } from "./fixture-view.js";
 import type { Footnotes } from "./footnotes.js";
 
 export const VERDICT_TONES: Record<Verdict, Tone> = { better: "good", worse: "bad", same: "muted", unsure: "warning" };
@@ -16,6 +16,10 @@ export function intervalOf({ low, high }: Judgement): [number, number] | undefin
 /** A bound is a ratio, or a difference where the judgement has no ratio. */
 const formatBound = (bound: number, { ratio }: Judgement, unit: Unit): string =>
   ratio === null ? formatDifference(bound, unit) : formatShare(bound - 1);
+
+/** Empty where the interval has no width. */
+export const formatInterval = (judgement: Judgement, unit: Unit): string =>
+  (intervalOf(judgement) ?? []).map((bound) => formatBound(bound, judgement, unit)).join(" to ");
 
 export function formatChange(judgement: Judgement, unit: Unit): string {
   const { ratio, difference } = judgement;
@@ -34,6 +38,13 @@ function roundingHidesChange({ measurements, comparisons, unit }: MetricRow): bo
   });
 }
 
+/** The first cell of a row. A wide table may be sorted or filtered, so there each variant's row names its metric. */
+export function metricCell({ metric, scenario }: MetricRow, { variants, layout }: FixtureView, index = 0): TableCell {
+  const labels = variants.map(({ label }) => label);
+  const variant = hasRowPerVariant(variants) ? labels[index] : labels;
+  return { text: index === 0 || layout === "wide" ? metric : "", scope: { scenario, metric, variant } };
+}
+
 export function valueCell(row: MetricRow, label: string, footnotes: Footnotes): TableCell {
   const { value = null, reason = "Not measured for this variant" } = row.measurements.get(label) ?? {};
   if (value === null) return { text: `n/a ${footnotes.mark(reason)}`, tone: "muted" };
@@ -46,10 +57,9 @@ export function judgementCells(row: MetricRow, label: string | undefined, footno
   const hasValue = (variant: string) => typeof row.measurements.get(variant)?.value === "number";
   if (!comparison || !hasValue(comparison.variant) || !hasValue(comparison.reference)) return [BLANK, BLANK, BLANK];
   const { verdict, reason } = comparison;
-  const bounds = intervalOf(comparison)?.map((bound) => formatBound(bound, comparison, row.unit)) ?? [];
   return [
     { text: formatChange(comparison, row.unit) },
-    { text: bounds.join(" to "), tone: "muted" },
+    { text: formatInterval(comparison, row.unit), tone: "muted" },
     verdict
       ? { text: verdict, tone: VERDICT_TONES[verdict] }
       : { text: reason ? `none ${footnotes.mark(reason)}` : "none", tone: "muted" },

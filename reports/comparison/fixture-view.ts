@@ -28,6 +28,7 @@ export interface MetricRow {
 /** One fixture's share of a result, arranged for look-up. */
 export interface FixtureView {
   fixture: FixtureRecord;
+  layout: Layout;
   /** The first is the reference. */
   variants: Variant[];
   /** Those that have rows. Null, for the build, comes first. */
@@ -67,7 +68,7 @@ export function viewFixture(result: Result, fixture: FixtureRecord, layout: Layo
   const rows = [...byKey.values()];
   const ordered = new Set([null, ...fixture.scenarios.map(({ name }) => name), ...rows.map((row) => row.scenario)]);
   const scenarios = [...ordered].filter((scenario) => rows.some((row) => row.scenario === scenario));
-  return { fixture, variants: nameVariants(fixture.variants, layout), scenarios, rows };
+  return { fixture, layout, variants: nameVariants(fixture.variants, layout), scenarios, rows };
 }
 
 /** The values that could be measured. */

@@ -43,7 +43,10 @@ function slowestTable(scenario: string, modules: ModuleRecord[], { variants }: F
     rows: modules
       .filter((module) => module.variant === label && module.scenario === scenario)
       .slice(0, MODULES_SHOWN)
-      .map((module) => [{ text: module.name }, ...PHASES.map((phase) => cell(module[phase]))]),
+      .map((module) => [
+        { text: module.name, scope: { scenario, variant: label, metric: "phase" } },
+        ...PHASES.map((phase) => cell(module[phase])),
+      ]),
   }));
   return {
     kind: "table",

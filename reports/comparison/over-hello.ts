@@ -1,6 +1,7 @@
 import type { Measurement, Result } from "../../harness/results/schema.js";
-import { BLANK, type Block, type TableCell } from "../blocks.js";
+import type { Block, TableCell } from "../blocks.js";
 import { formatDifference } from "../units.js";
+import { metricCell } from "./cells.js";
 import { type FixtureView, hasRowPerVariant, type MetricRow } from "./fixture-view.js";
 import { Footnotes } from "./footnotes.js";
 import { left, right } from "./tables.js";
@@ -31,13 +32,14 @@ export function overHelloCell(result: Result, own: Measurement | undefined, foot
 }
 
 /** A fixture's figures without the runtime's own share. Nothing unless the result also holds hello. */
-export function overHelloBlocks(result: Result, { rows, scenarios, variants }: FixtureView): Block[] {
+export function overHelloBlocks(result: Result, view: FixtureView): Block[] {
+  const { rows, scenarios, variants } = view;
   const footnotes = new Footnotes();
   const stacked = hasRowPerVariant(variants);
-  const cellsOf = ({ metric, measurements }: MetricRow): TableCell[][] => {
-    const value = (label: string) => overHelloCell(result, measurements.get(label), footnotes);
-    if (!stacked) return [[{ text: metric }, ...variants.map(({ label }) => value(label))]];
-    return variants.map(({ label, key }, index) => [index ? BLANK : { text: metric }, { text: key }, value(label)]);
+  const cellsOf = (row: MetricRow): TableCell[][] => {
+    const value = (label: string) => overHelloCell(result, row.measurements.get(label), footnotes);
+    if (!stacked) return [[metricCell(row, view), ...variants.map(({ label }) => value(label))]];
+    return variants.map(({ label, key }, index) => [metricCell(row, view, index), { text: key }, value(label)]);
   };
   const shown = rows.filter((row) =>
     [...row.measurements.values()].some((one) => overHello(result, one) !== undefined),

@@ -1,5 +1,5 @@
 import { BLANK, type Block, type Column, type Table, type TableCell, withoutBlankColumns } from "../blocks.js";
-import { intervalOf, judgementCells, noiseCell, valueCell } from "./cells.js";
+import { intervalOf, judgementCells, metricCell, noiseCell, valueCell } from "./cells.js";
 import { type FixtureView, hasRowPerVariant, type MetricRow, type Variant } from "./fixture-view.js";
 import { Footnotes } from "./footnotes.js";
 import { chooseRows, GROUP_TITLES, groupOf } from "./rows.js";
@@ -15,13 +15,14 @@ function columnsFor(variants: Variant[]): Column[] {
   return [left("Metric"), ...values, right("Change"), right("Interval"), left("Verdict"), right("Noise")];
 }
 
-function cellsFor(row: MetricRow, variants: Variant[], footnotes: Footnotes): TableCell[][] {
+function cellsFor(row: MetricRow, view: FixtureView, footnotes: Footnotes): TableCell[][] {
+  const { variants } = view;
   if (!hasRowPerVariant(variants)) {
     const values = variants.map(({ label }) => valueCell(row, label, footnotes));
-    return [[{ text: row.metric }, ...values, ...judgementCells(row, variants[1]?.label, footnotes), noiseCell(row)]];
+    return [[metricCell(row, view), ...values, ...judgementCells(row, variants[1]?.label, footnotes), noiseCell(row)]];
   }
   return variants.map(({ label, key }, index) => [
-    index === 0 ? { text: row.metric } : BLANK,
+    metricCell(row, view, index),
     { text: key },
     valueCell(row, label, footnotes),
     ...judgementCells(row, label, footnotes),
@@ -42,10 +43,11 @@ function pairingNotes(rows: MetricRow[], variants: Variant[]): string[] {
   return pairs.length > 0 ? [`${pairs.join("; ")}; the others with ${first?.key}.`] : [];
 }
 
-function scenarioTable(scenario: string | null, rows: MetricRow[], variants: Variant[], footnotes: Footnotes): Table {
+function scenarioTable(scenario: string | null, rows: MetricRow[], view: FixtureView, footnotes: Footnotes): Table {
+  const { variants } = view;
   const groups = Object.entries(GROUP_TITLES).map(([group, title]) => ({
     title,
-    rows: rows.filter((row) => groupOf(row) === group).flatMap((row) => cellsFor(row, variants, footnotes)),
+    rows: rows.filter((row) => groupOf(row) === group).flatMap((row) => cellsFor(row, view, footnotes)),
   }));
   return withoutBlankColumns({
     kind: "table",
@@ -83,7 +85,7 @@ export function fixtureTables(view: FixtureView): Block[] {
   const shown = chooseRows(view.rows, footnotes);
   const tables = view.scenarios.flatMap((scenario) => {
     const rows = shown.filter((row) => row.scenario === scenario);
-    return rows.length > 0 ? [scenarioTable(scenario, rows, view.variants, footnotes)] : [];
+    return rows.length > 0 ? [scenarioTable(scenario, rows, view, footnotes)] : [];
   });
   const notes = [...footnotes.lines(), ...readingNotes(shown)];
   return [

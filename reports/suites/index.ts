@@ -1,5 +1,6 @@
 import type { FixtureRecord, Result } from "../../harness/results/schema.js";
 import type { Block } from "../blocks.js";
+import type { Layout } from "../comparison/fixture-view.js";
 import { Footnotes } from "../comparison/footnotes.js";
 import { OVER_HELLO_NOTE } from "../comparison/over-hello.js";
 import { measuringLines } from "../comparison/setup.js";
@@ -33,9 +34,9 @@ function setupLines(result: Result, { sections }: SuiteTable): string[] {
 }
 
 /** What was measured, the figures beside the published ones, and how to read them. */
-export function suiteTableBlocks(result: Result, table: SuiteTable): Block[] {
+export function suiteTableBlocks(result: Result, table: SuiteTable, layout: Layout = "narrow"): Block[] {
   const footnotes = new Footnotes();
-  const sections = table.sections.map((section) => new FilledSection(result, section, footnotes));
+  const sections = table.sections.map((section) => new FilledSection(result, section, footnotes, layout));
   const tables = sections.flatMap((section) => section.tables());
   const judged = sections.flatMap((section) => section.judged.map((row) => ({ ...row, control: undefined })));
   const notes = [
@@ -53,8 +54,8 @@ export function suiteTableBlocks(result: Result, table: SuiteTable): Block[] {
 }
 
 /** The table of each suite of the run that has one. */
-export function suiteBlocks(result: Result): Block[] {
-  return tablesOf(result).flatMap((table) => suiteTableBlocks(result, table));
+export function suiteBlocks(result: Result, layout: Layout = "narrow"): Block[] {
+  return tablesOf(result).flatMap((table) => suiteTableBlocks(result, table, layout));
 }
 
 /** Whether suite tables have a column for each of this fixture's variants, and so can stand in for its own tables. */

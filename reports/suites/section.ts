@@ -1,8 +1,8 @@
 import { findMetric } from "../../harness/results/metrics.js";
 import type { Result } from "../../harness/results/schema.js";
-import { BLANK, type Table, type TableCell, withoutBlankColumns } from "../blocks.js";
+import { BLANK, type Scope, type Table, type TableCell, withoutBlankColumns } from "../blocks.js";
 import { judgementCells } from "../comparison/cells.js";
-import { type MetricRow, viewFixture } from "../comparison/fixture-view.js";
+import { type Layout, type MetricRow, viewFixture } from "../comparison/fixture-view.js";
 import type { Footnotes } from "../comparison/footnotes.js";
 import { FAILURE_TITLES } from "../comparison/notices.js";
 import { overHello, overHelloCell } from "../comparison/over-hello.js";
@@ -27,6 +27,7 @@ export class FilledSection {
     private readonly result: Result,
     private readonly section: Section,
     private readonly footnotes: Footnotes,
+    private readonly layout: Layout,
   ) {
     const fixture = result.fixtures.find(({ name }) => name === section.fixture);
     this.rows = fixture ? viewFixture(result, fixture, "wide").rows : [];
@@ -39,6 +40,12 @@ export class FilledSection {
   private metricRow(row: FigureRow): MetricRow | undefined {
     if (!("metric" in row)) return undefined;
     return this.rows.find(({ metric, scenario }) => metric === row.metric && scenario === (row.scenario ?? null));
+  }
+
+  /** What is read from an artifact's bytes is filtered with the sizes. */
+  private scopeOf(row: FigureRow, variant: string | string[]): Scope {
+    const { metric, scenario } = "metric" in row ? row : { metric: "size", scenario: undefined };
+    return { fixture: this.section.fixture, scenario, variant, metric };
   }
 
   private whyAbsent(label: string): string | undefined {
@@ -74,12 +81,13 @@ export class FilledSection {
       const reading = this.reading(row, label);
       return "text" in reading ? reading : { text: `n/a ${footnotes.mark(reading.reason)}`, tone: "muted" };
     });
-    const cells = [{ text: row.title }, ...ours, ...(row.published ?? ["", ""]).map((text) => ({ text }))];
+    const scope = this.scopeOf(row, labels);
+    const cells = [{ text: row.title, scope }, ...ours, ...(row.published ?? ["", ""]).map((text) => ({ text }))];
     const own = labels.map((label) => this.metricRow(row)?.measurements.get(label));
     if (own.every((one) => overHello(result, one) === undefined)) return [cells];
     this.showsHello = true;
     const differences = own.map((one) => overHelloCell(result, one, footnotes));
-    return [cells, [{ text: `${row.title} over hello` }, ...differences, BLANK, BLANK]];
+    return [cells, [{ text: `${row.title} over hello`, scope }, ...differences, BLANK, BLANK]];
   }
 
   private figures(): Table {
@@ -105,10 +113,13 @@ export class FilledSection {
       // One kept build is compared with another, but not judged.
       if (found.scenario === null && !found.comparisons.get(label)?.verdict) return [];
       const cells = judgementCells(found, label, this.footnotes);
-      return cells.some(({ text }) => text) ? [[{ text: heading }, ...cells]] : [];
+      return cells.some(({ text }) => text) ? [{ label, cells: [{ text: heading }, ...cells] }] : [];
     });
     if (judged.length > 0) this.judged.push(found);
-    return judged.map((cells, index) => [index === 0 ? { text: row.title } : BLANK, ...cells]);
+    return judged.map(({ label, cells }, index) => [
+      { text: index === 0 || this.layout === "wide" ? row.title : "", scope: this.scopeOf(row, label) },
+      ...cells,
+    ]);
   }
 
   /** Times and memory vary, so their changes need an interval and a verdict. */

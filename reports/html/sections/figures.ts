@@ -3,7 +3,10 @@ import { describeFixture } from "../../comparison/describe.js";
 import { suiteBlocks } from "../../suites/index.js";
 import { type Section, text } from "../content.js";
 
-export const suitesSection = (result: Result): Section => ({ title: "Suite", items: text(suiteBlocks(result)) });
+export const suitesSection = (result: Result): Section => ({
+  title: "Suite",
+  items: text(suiteBlocks(result, "wide")),
+});
 
 export const figuresSection = (result: Result): Section => ({
   title: "All figures",

@@ -1,13 +1,15 @@
 import type { Result } from "../../../harness/results/schema.js";
 import type { Section } from "../content.js";
 import type { VariantScales } from "../look.js";
+import { comparisonsSection } from "./comparisons.js";
 import { depthSection, phasesSection } from "./depth.js";
 import { figuresSection, suitesSection } from "./figures.js";
 import { memorySection, timeSection } from "./memory-time.js";
 import { pageMapSection } from "./page-map.js";
 import { provenanceSection } from "./provenance.js";
 import { sizeSection } from "./size.js";
-import { comparisonsSection, summarySection, sweepSection } from "./summary.js";
+import { summarySection } from "./summary.js";
+import { sweepSection } from "./sweep.js";
 
 /** In the order of the page. */
 export const SECTIONS: readonly ((result: Result, scales: VariantScales) => Section)[] = [

@@ -1,9 +1,15 @@
 import type { Result } from "../../../harness/results/schema.js";
-import type { Section } from "../content.js";
-import type { VariantScales } from "../look.js";
-export const summarySection = (_result: Result, _scales: VariantScales): Section => ({ title: "summary", items: [] });
-export const comparisonsSection = (_result: Result, _scales: VariantScales): Section => ({
-  title: "comparisons",
-  items: [],
+import { resultNotices } from "../../comparison/notices.js";
+import { gateBlocks } from "../../gate.js";
+import { summaryPassages } from "../../summary/passages.js";
+import { type Section, text } from "../content.js";
+
+export const summarySection = (result: Result): Section => ({
+  title: "Summary",
+  items: [
+    // They have no scope, so that no filter hides a failure.
+    ...text(resultNotices(result)),
+    ...text(gateBlocks(result)),
+    ...summaryPassages(result).flatMap(({ blocks, scope }) => text(blocks, scope)),
+  ],
 });
-export const sweepSection = (_result: Result, _scales: VariantScales): Section => ({ title: "sweep", items: [] });
