@@ -1,6 +1,6 @@
 import { inertLine } from "../../inert.js";
 import { formatValue } from "../../units.js";
-import { isPayload, type Page, type PageState, runsBy, type Strip } from "./strip.js";
+import { isPayload, type Page, type PageState, runsOf, type Strip } from "./strip.js";
 import { countOf, tally } from "./tally.js";
 
 /** The states that are drawn as columns, from the bottom up. The rest of a strip is its background. */
@@ -16,7 +16,8 @@ const SLIVER = 0.02;
 /** Neighbouring slivers share a band: a layout may alternate between two regions for every chunk. */
 function bandsOf(pages: readonly Page[]) {
   const bands: { first: number; end: number; names: Set<string>; isSliver: boolean }[] = [];
-  for (const { first, end, key } of runsBy(pages, bandName)) {
+  for (const { first, end, page } of runsOf(pages, (a, b) => a.region === b.region || bandName(a) === bandName(b))) {
+    const key = bandName(page);
     const [last, isSliver] = [bands.at(-1), end - first < SLIVER * pages.length];
     if (isSliver && last?.isSliver) {
       last.end = end;
@@ -36,7 +37,7 @@ function caption({ pages, pageBytes, hasTouched, lacksRuntime }: Strip): string 
 /** A strip as one row of a chart's data. Each list holds runs of pages as `[first, end, ...]`. */
 export function stripRow(strip: Strip) {
   const { variant, label, pages } = strip;
-  const states = runsBy(pages, ({ state }) => state);
+  const states = runsOf(pages, (a, b) => a.state === b.state).map((run) => ({ ...run, key: run.page.state }));
   return {
     variant,
     label,
@@ -51,7 +52,7 @@ export function stripRow(strip: Strip) {
     ],
     gaps: states.filter(({ key }) => key === "unknown").map(({ first, end }) => [first, end]),
     bands: bandsOf(pages),
-    pieces: runsBy(pages, (page) => `${page.region}\0${page.package}`).map(({ first, end, page }) => [
+    pieces: runsOf(pages, (a, b) => a.region === b.region && a.package === b.package).map(({ first, end, page }) => [
       first,
       end,
       inertLine(page.region),

@@ -82,16 +82,19 @@ export function stripOf(result: Result, record: PageRecord, extent: Extent): Str
       row.scenario === scenario,
   );
   const pages: Page[] = [];
-  const places = new Map<number, number>();
-  for (const [page, region = "unknown"] of nameOfPage(map.regions, count).entries()) {
+  const places = new Array<number | undefined>(count);
+  for (const { name: region, first, end } of namedRuns(map.regions)) {
     if (extent === "payload" && !isPayload(region)) continue;
-    const state = stateOf(isPartial && !isPayload(region) ? undefined : touched?.has(page), resident?.has(page));
-    if (state === "touched") places.set(page, pages.length);
-    pages.push({ region, package: packages[page], state });
+    const counted = isPartial && !isPayload(region) ? undefined : touched;
+    for (let page = first; page < end; page++) {
+      const state = stateOf(counted?.has(page), resident?.has(page));
+      if (state === "touched") places[page] = pages.length;
+      pages.push({ region, package: packages[page], state });
+    }
   }
   const times = timesOf(record.clock ?? [], touched?.size ?? 0);
   const touches = [...(touched ?? [])].flatMap((number, index) => {
-    const [page, seconds] = [places.get(number), times[index]];
+    const [page, seconds] = [places[number], times[index]];
     return page === undefined || seconds === undefined ? [] : [{ page, seconds }];
   });
   return {
@@ -106,13 +109,16 @@ export function stripOf(result: Result, record: PageRecord, extent: Extent): Str
   };
 }
 
-/** Cuts `pages` wherever `key` changes. */
-export function runsBy<Key>(pages: readonly Page[], key: (page: Page) => Key) {
-  const runs: { key: Key; first: number; end: number; page: Page }[] = [];
-  for (const [index, page] of pages.entries()) {
-    const [last, own] = [runs.at(-1), key(page)];
-    if (last && last.key === own) last.end++;
-    else runs.push({ key: own, first: index, end: index + 1, page });
+/** Cuts `pages` wherever one is not like the one before. `page` is the first of its run. */
+export function runsOf(pages: readonly Page[], areAlike: (a: Page, b: Page) => boolean) {
+  const runs: { first: number; end: number; page: Page }[] = [];
+  let last: (typeof runs)[number] | undefined;
+  for (const page of pages) {
+    if (!last || !areAlike(last.page, page)) {
+      last = { first: last?.end ?? 0, end: last?.end ?? 0, page };
+      runs.push(last);
+    }
+    last.end++;
   }
   return runs;
 }

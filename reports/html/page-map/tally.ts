@@ -19,9 +19,8 @@ export const countOf = (pages: readonly Page[], wanted: PageState): number =>
   pages.reduce((count, { state }) => count + Number(state === wanted), 0);
 
 /** Such as "1,200 touched, 80 only read ahead". States that no page has are left out. */
-export function tally(pages: readonly Page[], states: readonly PageState[] = STATES): string {
-  return states
-    .map((state) => ({ state, count: countOf(pages, state) }))
+export function tally(pages: readonly Page[]): string {
+  return STATES.map((state) => ({ state, count: countOf(pages, state) }))
     .filter(({ count }) => count > 0)
     .map(({ state, count }) => `${formatValue(count, "count")} ${STATE_NAMES[state]}`)
     .join(", ");
