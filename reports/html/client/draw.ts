@@ -1,4 +1,4 @@
-import { expressionFunction, parse, View } from "vega";
+import { Error as ERRORS_ONLY, expressionFunction, logger, parse, View } from "vega";
 import { expressionInterpreter } from "vega-interpreter";
 import { type Config, compile, type TopLevelSpec } from "vega-lite";
 import { CHART_FORMATS, FAINT, INK, MUTED } from "../look.js";
@@ -42,7 +42,9 @@ function configFor(width: number): Config {
 export async function drawChart(element: HTMLElement, spec: TopLevelSpec): Promise<void> {
   const width = element.clientWidth;
   const fitted = { ...spec, width, autosize: { type: "fit-x", contains: "padding" } } as TopLevelSpec;
-  const runtime = parse(compile(fitted, { config: configFor(width) }).spec, undefined, { ast: true });
+  const runtime = parse(compile(fitted, { config: configFor(width), logger: logger(ERRORS_ONLY) }).spec, undefined, {
+    ast: true,
+  });
   views.get(element)?.finalize();
   const view = new View(runtime, {
     expr: expressionInterpreter,
