@@ -21,7 +21,8 @@ export function lookOf(variant: string, { color, shape }: VariantScales): Omit<S
 
 export const CONTROL_LOOK = { color: MUTED, shape: "triangle-left" };
 
-const rounded = (values: readonly number[]): number[] => values.map((value) => Number(value.toPrecision(6)));
+const rounded = (values: readonly number[]): number[] =>
+  values.map((value) => (Number.isInteger(value) ? value : Number(value.toPrecision(6))));
 
 /** Every sample as a dot in its series' row, and a line at the median. */
 export function distributionSpec(series: readonly (Series & { median: number })[], unit: Unit): TopLevelSpec {
