@@ -1,44 +1,55 @@
 import type { History, Series, Step, StepSide } from "../../harness/results/history-types.js";
 import { type Block, type TableCell, textTable, withoutBlankColumns } from "../blocks.js";
 import { formatPrecisely, formatShare, formatValue } from "../units.js";
+import { formatRatio } from "./ratio.js";
 
 /** A job summary on GitHub may hold 1 MiB, and a reader less. */
 const MOST_ROWS = 100;
 const MOST_SKIPPED = 20;
 const TONES = { better: "good", worse: "bad" } as const;
 
-const counted = (count: number, noun: string): string =>
+export const counted = (count: number, noun: string): string =>
   `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
 const rest = (count: number, shown: number): string[] =>
   count > shown ? [`${(count - shown).toLocaleString("en-US")} more are in --format json.`] : [];
-const timeOf = ({ runs }: History, run: number): string => runs[run]?.createdAt.slice(0, 16).replace("T", " ") ?? "";
+export const timeOf = ({ runs }: History, run: number): string =>
+  runs[run]?.createdAt.slice(0, 16).replace("T", " ") ?? "";
 
-function enginesAround({ before, after }: Step): string {
+export function enginesAround({ before, after }: Step): string {
   if (before.version === null && after.version === null) return "";
   if (before.version !== after.version) return `${before.version} → ${after.version}`;
   return before.revision === after.revision ? `${after.version}, unchanged` : `${before.revision} → ${after.revision}`;
 }
 
-function stepRow({ fixture, scenario, metric, basis, unit }: Series, step: Step): TableCell[] {
+function stepRow({ fixture, variant, scenario, metric, basis, unit }: Series, step: Step): TableCell[] {
   const isClose = formatValue(step.before.level, unit) === formatValue(step.after.level, unit);
   const show = ({ level }: StepSide) =>
-    basis === "ratio" ? `${level.toPrecision(3)}×` : (isClose ? formatPrecisely : formatValue)(level, unit);
+    basis === "ratio" ? formatRatio(level) : (isClose ? formatPrecisely : formatValue)(level, unit);
   const change = [step.change === null ? "from zero" : formatShare(step.change), step.verdict].filter(Boolean);
   return [
-    ...[fixture, scenario ?? "", metric, show(step.before), show(step.after)].map((text) => ({ text })),
+    { text: fixture, scope: { fixture, variant, scenario, metric } },
+    ...[scenario ?? "", metric, show(step.before), show(step.after)].map((text) => ({ text })),
     { text: change.join(" "), ...(step.verdict && { tone: TONES[step.verdict] }) },
   ];
 }
 
-function stepBlocks(history: History): Block[] {
-  const steps = history.series
+export interface SeriesStep {
+  series: Series;
+  step: Step;
+}
+
+export const stepsNewestFirst = (history: History): SeriesStep[] =>
+  history.series
     .flatMap((series) => series.steps.map((step) => ({ series, step })))
     .sort((a, b) => b.step.after.run - a.step.after.run);
+
+export function stepBlocks(history: History, mostRows = MOST_ROWS): Block[] {
+  const steps = stepsNewestFirst(history);
   if (steps.length === 0) {
     return [{ kind: "list", items: [history.runs.length > 1 ? "No step was found." : "A step takes a second run."] }];
   }
   const groups = new Map<string, TableCell[][]>();
-  for (const { series, step } of steps.slice(0, MOST_ROWS)) {
+  for (const { series, step } of steps.slice(0, mostRows)) {
     const times = `${timeOf(history, step.before.run)} to ${timeOf(history, step.after.run)}`;
     const title = `${[series.variant, enginesAround(step)].filter(Boolean).join(": ")} (${times})`;
     groups.set(title, [...(groups.get(title) ?? []), stepRow(series, step)]);
@@ -54,13 +65,13 @@ function stepBlocks(history: History): Block[] {
     groups: [...groups].map(([title, rows]) => ({ title, rows })),
     notes: [
       ...(hasRatios ? ["× marks a ratio to the reference of the same run: the median of the runs at that level."] : []),
-      ...rest(steps.length, MOST_ROWS),
+      ...rest(steps.length, mostRows),
     ],
   });
   return [table];
 }
 
-function breakBlocks(history: History): Block[] {
+export function breakBlocks(history: History): Block[] {
   const byRun = new Map<number, { fixtures: Set<string>; causes: Set<string> }>();
   for (const { fixture, breaks } of history.series) {
     for (const { run, causes } of breaks) {
@@ -79,7 +90,7 @@ function breakBlocks(history: History): Block[] {
   return [{ ...textTable("Breaks", ["First run after", "Fixtures", "What changed"], rows), notes }];
 }
 
-function skippedBlocks({ skipped }: History): Block[] {
+export function skippedBlocks({ skipped }: History): Block[] {
   if (skipped.length === 0) return [];
   const lines = [
     ...skipped.slice(0, MOST_SKIPPED).map(({ message }) => message),
@@ -89,8 +100,7 @@ function skippedBlocks({ skipped }: History): Block[] {
   return [{ kind: "notice", tone: "warning", text, detail: lines.join("\n") }];
 }
 
-/** The steps, breaks and skipped files. They end in the heading under which the newest run's own report follows. */
-export function historyBlocks(history: History): Block[] {
+export function spanBlock(history: History): Block {
   const { runs, series } = history;
   const [first, last] = [timeOf(history, 0), timeOf(history, runs.length - 1)];
   const unjudged = series.filter(({ basis }) => basis === "none").length;
@@ -98,12 +108,17 @@ export function historyBlocks(history: History): Block[] {
   if (unjudged > 0) {
     items.push(`${unjudged} of ${series.length} series are not searched for steps: they have no ratio to a reference.`);
   }
+  return { kind: "list", items };
+}
+
+/** The steps, breaks and skipped files. They end in the heading under which the newest run's own report follows. */
+export function historyBlocks(history: History): Block[] {
   return [
     { kind: "heading", text: "History" },
-    { kind: "list", items },
+    spanBlock(history),
     ...skippedBlocks(history),
     ...stepBlocks(history),
     ...breakBlocks(history),
-    { kind: "heading", text: `Newest run, ${last} UTC` },
+    { kind: "heading", text: `Newest run, ${timeOf(history, history.runs.length - 1)} UTC` },
   ];
 }

@@ -1,10 +1,94 @@
+import { exitCodeOf } from "../../harness/results/exit-code.js";
 import type { History } from "../../harness/results/history-types.js";
 import type { Result } from "../../harness/results/schema.js";
-import { renderHtml } from "../html/blocks.js";
-import { renderPage } from "../html/page.js";
-import { historyBlocks } from "./blocks.js";
+import type { Block } from "../blocks.js";
+import { type Item, type Page, type Section, text } from "../html/content.js";
+import { renderDocument } from "../html/document.js";
+import { variantScales } from "../html/look.js";
+import { pageOf } from "../html/page.js";
+import { breakBlocks, counted, skippedBlocks, spanBlock, stepBlocks, stepsNewestFirst, timeOf } from "./blocks.js";
+import { columnsOf } from "./columns.js";
+import { type HistoryColumns, RUN_KEYS, type Trend, WIDGET_NAMES } from "./columns-types.js";
+import { stepSentences } from "./sentences.js";
 
-/** The newest result's page, with the history under its title. */
-export async function renderHistoryPage(history: History, newest: Result): Promise<string> {
-  return (await renderPage(newest)).replace("</h1>", (title) => `${title}\n${renderHtml(historyBlocks(history))}`);
+const MOST_STEP_ROWS = 2000;
+/** A longer table would keep the trends out of sight. */
+const MOST_UNFOLDED_ROWS = 12;
+
+/** The newest run's names come first, so that a variant has the colour here that its own sections give it. */
+function filtersOf({ series }: History, newest: Page["filters"]): Page["filters"] {
+  const names = (key: keyof Page["filters"]) => [...newest[key], ...series.flatMap((one) => one[key] ?? [])];
+  return {
+    fixture: [...new Set(names("fixture"))],
+    scenario: [...new Set(names("scenario"))],
+    variant: [...new Set(names("variant"))],
+    metric: [...new Set(names("metric").flatMap((metric) => [metric.replace(/\..*/, ""), metric]))].sort(),
+  };
+}
+
+/** The newest run's own notices stand below the history, where they could be missed. */
+function troubleBlocks(newest: Result): Block[] {
+  const { length } = newest.warnings;
+  if (exitCodeOf(newest) !== 0)
+    return [{ kind: "notice", tone: "bad", text: "The newest run did not pass. Its Summary says why." }];
+  const warning = `The newest run has ${counted(length, "warning")}, in its Summary.`;
+  return length > 0 ? [{ kind: "notice", tone: "warning", text: warning }] : [];
+}
+
+function stepsSection(history: History, newest: Result): Section {
+  const { length } = stepsNewestFirst(history);
+  const foldedAs = length > MOST_UNFOLDED_ROWS ? `The table of ${counted(length, "step")}` : undefined;
+  const items: Item[] = [
+    ...text([...troubleBlocks(newest), ...skippedBlocks(history), spanBlock(history)]),
+    ...stepSentences(history),
+    { kind: "text", blocks: stepBlocks(history, MOST_STEP_ROWS), foldedAs },
+    ...text(breakBlocks(history)),
+  ];
+  return { title: "History", items };
+}
+
+function trendsSection({ trends }: HistoryColumns): Section {
+  const hasStep = ({ lines }: Trend) => Number(lines.some(({ steps }) => steps.length > 0));
+  const widgets = [...trends.entries()]
+    .filter(([, { isDefault }]) => isDefault)
+    .sort(([, a], [, b]) => hasStep(b) - hasStep(a))
+    .map(([index, { fixture, scenario, metric, lines }]): Item => {
+      const scope = { fixture, scenario, metric, variant: lines.map(({ variant }) => variant) };
+      return { kind: "widget", name: WIDGET_NAMES.trend, data: index, scope };
+    });
+  const guide =
+    "Every metric with a step, then the headline metrics; the Metric filter shows any other. " +
+    "A dashed rule marks a step, under the engine's versions on each side. Lines stop at a break, a grey bar.";
+  const others: Item = { kind: "widget", name: WIDGET_NAMES.otherTrends, data: null };
+  return { title: "Trends", items: [...text([{ kind: "paragraph", text: guide }]), ...widgets, others] };
+}
+
+function twoRunsSection(columns: HistoryColumns): Section {
+  const options = columns.runs.map(({ id, label }) => ({ value: id, label, items: [] })).reverse();
+  const neighbour = { value: "", label: "The run next to it", items: [] };
+  const items: Item[] = [
+    { kind: "choice", key: RUN_KEYS.chosen, label: "Compare", options },
+    { kind: "choice", key: RUN_KEYS.other, label: "With", options: [neighbour, ...options] },
+    { kind: "widget", name: WIDGET_NAMES.twoRuns, data: columns },
+  ];
+  return { title: "Two runs", items };
+}
+
+/** The history, then the newest result's own page. */
+export function renderHistoryPage(history: History, newest: Result): Promise<string> {
+  const page = pageOf(newest);
+  const filters = filtersOf(history, page.filters);
+  const columns = columnsOf(history, variantScales(filters.variant));
+  const last = timeOf(history, history.runs.length - 1);
+  const handOver = text([{ kind: "paragraph", text: `From here on, the page shows the newest run, ${last} UTC.` }]);
+  return renderDocument({
+    ...page,
+    subtitle: `A history of ${counted(history.runs.length, "run")}. Newest: ${page.subtitle}`,
+    filters,
+    sections: [
+      stepsSection(history, newest),
+      ...(history.runs.length > 1 ? [trendsSection(columns), twoRunsSection(columns)] : []),
+      ...page.sections.map((one, index) => (index === 0 ? { ...one, items: [...handOver, ...one.items] } : one)),
+    ],
+  });
 }

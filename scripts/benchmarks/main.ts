@@ -8,8 +8,9 @@ import { formatValue } from "../../reports/units.js";
 import { generatorBenchmark } from "./generator.js";
 import { regionsBenchmark, walkBenchmark } from "./inspector.js";
 import type { Benchmark, Ratio } from "./interleave.js";
+import { reportBenchmark } from "./report.js";
 
-const BENCHMARKS: readonly Benchmark[] = [regionsBenchmark, walkBenchmark, generatorBenchmark];
+const BENCHMARKS: readonly Benchmark[] = [regionsBenchmark, walkBenchmark, generatorBenchmark, reportBenchmark];
 
 const names = BENCHMARKS.map(({ name }) => name);
 const wanted = process.argv.slice(2);

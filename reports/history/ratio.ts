@@ -1,0 +1,2 @@
+export const formatRatio = (ratio: number): string =>
+  `${ratio.toLocaleString("en-US", { minimumSignificantDigits: 3, maximumSignificantDigits: 3 })}×`;

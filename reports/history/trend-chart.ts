@@ -1,0 +1,155 @@
+// Runs in the page.
+import type { TopLevelSpec } from "vega-lite";
+import type { Chart } from "../html/content.js";
+import { formatted } from "../html/look.js";
+import { formatPrecisely, formatShare, formatValue } from "../units.js";
+import type { Line, RunColumns, Trend } from "./columns-types.js";
+import { formatRatio } from "./ratio.js";
+
+/** Estimates in pixels, for laying out the steps' labels. */
+const AXIS_WIDTH = 70;
+const LETTER_WIDTH = 7;
+const LANE_HEIGHT = 14;
+const LANES = 3;
+const SHAPES_PER_LINE = 8;
+/** An axis spans at least this share of its largest figure, so that its three-digit labels differ. */
+const LEAST_SPAN = 0.06;
+
+function pointsOf(trend: Trend, line: Line, order: number, field: "value" | "ratio", runs: readonly RunColumns[]) {
+  const column = line[field];
+  const spacing = Math.ceil(runs.length / SHAPES_PER_LINE);
+  return column.flatMap((figure, at) => {
+    const run = at + line.firstRun;
+    if (figure === null) return [];
+    const stretch = line.breaks.filter((one) => one.run <= run).length;
+    const isEdge =
+      at === 0 || at === column.length - 1 || line.breaks.some((one) => one.run === run || one.run === run + 1);
+    // Lines that coincide take turns to show their shapes.
+    const hasShape = isEdge || (run + Math.floor((order * spacing) / trend.lines.length)) % spacing === 0;
+    if (!hasShape && figure === column[at - 1] && figure === column[at + 1]) return [];
+    const [value, low, high] = [line.value[at] ?? 0, line.low[at], line.high[at]];
+    const interval = low && high ? ` (${formatRatio(low)} to ${formatRatio(high)})` : "";
+    const shown = (line.basis === "value" ? formatPrecisely : formatValue)(value, trend.unit);
+    const reading = field === "ratio" ? `${formatRatio(figure)} the reference${interval}\n${shown}` : shown;
+    const tip = `${line.label}\n${runs[run]?.label} UTC\n${reading}`;
+    return [{ label: line.label, time: runs[run]?.time, figure, stretch, opacity: Number(hasShape), tip }];
+  });
+}
+
+/** One mark per run with a step. The largest steps choose their lanes first; one that finds none keeps its tooltip. */
+function stepMarks(lines: readonly Line[], runs: readonly RunColumns[], plotWidth: number) {
+  const steps = lines.flatMap(({ label, steps }) => steps.map((step) => ({ ...step, label })));
+  steps.sort((a, b) => Math.abs(b.change ?? 1) - Math.abs(a.change ?? 1));
+  const [start = 0, end = 0] = [runs[0]?.time, runs.at(-1)?.time];
+  const lanes = Array.from({ length: LANES }, (): [number, number][] => []);
+  return [...new Set(steps.map(({ run }) => run))].map((run) => {
+    const own = steps.filter((step) => step.run === run);
+    const time = runs[run]?.time ?? 0;
+    const text = [...new Set(own.map(({ engines }) => engines).filter(Boolean))].join("; ");
+    const half = Math.min(plotWidth, text.length * LETTER_WIDTH) / 2;
+    const x = (plotWidth * (time - start)) / (end - start || 1);
+    const centre = Math.min(Math.max(x, half), plotWidth - half);
+    const lane = lanes.findIndex((taken) => taken.every(([from, to]) => centre + half < from || centre - half > to));
+    lanes[lane]?.push([centre - half, centre + half]);
+    const changes = own.map(({ label, change, engines }) =>
+      [`${label}: ${change === null ? "from zero" : formatShare(change)}`, engines].filter(Boolean).join(", "),
+    );
+    const tip = [`Step at ${runs[run]?.label} UTC`, ...changes].join("\n");
+    return { time, tip, text: lane < 0 ? "" : text, dx: centre - x, dy: -4 - Math.max(0, lane) * LANE_HEIGHT };
+  });
+}
+
+/** In a long history the gap in a line is too narrow to see. */
+function breakMarks(lines: readonly Line[], runs: readonly RunColumns[]) {
+  const breaks = lines.flatMap((line) => line.breaks);
+  return [...new Set(breaks.map(({ run }) => run))].map((run) => {
+    const causes = new Set(breaks.flatMap((one) => (one.run === run ? one.causes : [])));
+    const time = ((runs[run - 1]?.time ?? 0) + (runs[run]?.time ?? 0)) / 2;
+    return { time, tip: `Break before ${runs[run]?.label} UTC: ${[...causes].join(", ")} changed` };
+  });
+}
+
+function domainOf(points: readonly { figure: number }[]): [number, number] {
+  const least = points.reduce((found, { figure }) => Math.min(found, figure), Infinity);
+  const most = points.reduce((found, { figure }) => Math.max(found, figure), 0);
+  const margin = Math.max((most - least) / 20, (LEAST_SPAN * most - (most - least)) / 2);
+  return [Math.max(0, least - margin), most + margin || 1];
+}
+
+function noteOf({ lines }: Trend, isRatio: boolean): string | undefined {
+  const unjudged = lines.filter(({ basis }) => basis === "none").map(({ label }) => label);
+  if (unjudged.length === 0) return undefined;
+  if (isRatio) return `The reference, and what has no ratio to it, is not drawn: ${unjudged.join(", ")}.`;
+  return "These values have no ratio to a reference. They move with the machine, so no step is looked for.";
+}
+
+/** Sampled metrics are drawn as ratios wherever a line has them. `width` is that of the whole chart. */
+export function trendChart(trend: Trend, runs: readonly RunColumns[], width: number): Omit<Chart, "kind"> {
+  const isRatio = trend.lines.some(({ basis }) => basis === "ratio");
+  const lines = trend.lines.filter(({ basis }) => !isRatio || basis === "ratio");
+  const points = lines.flatMap((line, order) => pointsOf(trend, line, order, isRatio ? "ratio" : "value", runs));
+  const steps = { values: stepMarks(lines, runs, width - AXIS_WIDTH) };
+  const byVariant = (look: "color" | "shape") => ({
+    field: "label",
+    type: "nominal" as const,
+    scale: { domain: lines.map(({ label }) => label), range: lines.map((line) => line[look]) },
+  });
+  const axis = isRatio
+    ? { labelExpr: "format(datum.value, '.3~r') + '×'" }
+    : { ...formatted(trend.unit), ...(trend.unit !== "s" && { tickMinStep: 1 }) };
+  const y = { field: "figure", type: "quantitative", title: null, axis, scale: { domain: domainOf(points) } } as const;
+  const ends = { values: [{ time: runs[0]?.time }, { time: runs.at(-1)?.time }] };
+  const breaks = { values: breakMarks(lines, runs) };
+  const tooltip = { field: "tip" };
+  const spec: TopLevelSpec = {
+    height: 150,
+    data: { values: points },
+    encoding: {
+      x: {
+        field: "time",
+        type: "temporal",
+        title: null,
+        scale: { type: "utc" },
+        axis: {
+          grid: false,
+          tickCount: Math.round(width / 130),
+          labelExpr: "utcFormat(datum.value, utcFormat(datum.value, '%H%M%S') == '000000' ? '%Y-%m-%d' : '%H:%M')",
+        },
+      },
+    },
+    layer: [
+      // Spans the whole history. A scale's domain would go through datetime(), which the interpreter misreads.
+      { data: ends, mark: { type: "rule", opacity: 0, aria: false } },
+      { data: breaks, mark: { type: "rule", strokeWidth: 5, opacity: 0.4 }, encoding: { tooltip } },
+      {
+        mark: { type: "line", strokeWidth: 1.5, aria: false },
+        encoding: { y, color: byVariant("color"), detail: { field: "stretch" } },
+      },
+      { data: steps, mark: { type: "rule", strokeDash: [4, 3], strokeWidth: 1.5 }, encoding: { tooltip } },
+      {
+        data: steps,
+        mark: {
+          type: "text",
+          baseline: "bottom",
+          y: 0,
+          dx: { expr: "datum.dx" },
+          dy: { expr: "datum.dy" },
+          limit: width - AXIS_WIDTH,
+        },
+        encoding: { text: { field: "text" }, tooltip },
+      },
+      {
+        mark: { type: "point", filled: true, opacity: 1, size: 50, aria: false },
+        encoding: {
+          y,
+          color: byVariant("color"),
+          shape: byVariant("shape"),
+          opacity: { field: "opacity", type: "quantitative", scale: null },
+          tooltip,
+        },
+      },
+    ],
+  };
+  const title = `${trend.labels.metric}${isRatio ? ", as a ratio to the reference" : ""}: ${trend.labels.place}`;
+  return { title, note: noteOf(trend, isRatio), spec };
+}

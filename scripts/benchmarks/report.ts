@@ -1,0 +1,63 @@
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { type Browser, chromium } from "playwright-core";
+import { unsafeUniformIntDistribution, xoroshiro128plus } from "pure-rand";
+import which from "which";
+import { PACKAGE_ROOT } from "../../harness/package.js";
+import { HistoryBuilder } from "../../harness/results/history.js";
+import type { History } from "../../harness/results/history-types.js";
+import { readResult } from "../../harness/results/read.js";
+import type { Result } from "../../harness/results/schema.js";
+import { renderHistoryPage } from "../../reports/history/page.js";
+import { renderPage } from "../../reports/html/page.js";
+import { type Benchmark, interleave } from "./interleave.js";
+
+const NIGHTS = 365;
+const ROUNDS = 9;
+const DAY = 86_400_000;
+
+/** The ratios scatter as real ones do, since a flat line needs few points. */
+function yearOf(result: Result): History {
+  const random = xoroshiro128plus(1);
+  const builder = new HistoryBuilder();
+  for (let night = 0; night < NIGHTS; night++) {
+    const comparisons = result.comparisons.map((row) => ({
+      ...row,
+      ratio: row.ratio && (row.ratio * unsafeUniformIntDistribution(9800, 10_200, random)) / 10_000,
+    }));
+    const createdAt = new Date(Date.parse(result.createdAt) - night * DAY).toISOString();
+    builder.add(`${night}.json`, { ...result, createdAt, comparisons });
+  }
+  return builder.finish();
+}
+
+/** From the start of navigation, in a new context, so that nothing is cached. */
+async function secondsToFirstScreen(browser: Browser, path: string): Promise<number> {
+  const page = await browser.newPage();
+  await page.goto(pathToFileURL(path).href);
+  const mark = await page.waitForFunction('performance.getEntriesByName("first-screen")[0]?.startTime');
+  const milliseconds = Number(await mark.jsonValue());
+  await page.close();
+  return milliseconds / 1000;
+}
+
+export const reportBenchmark: Benchmark = {
+  name: "report",
+  async measure(folder) {
+    const executablePath = await which("chromium", { nothrow: true });
+    if (!executablePath) throw new Error("The report benchmark needs Chromium: apt install chromium");
+    const result = await readResult(join(PACKAGE_ROOT, "baselines/routes-100.json"));
+    const [history, single] = [join(folder, "history.html"), join(folder, "single.html")];
+    await writeFile(history, await renderHistoryPage(yearOf(result), result));
+    await writeFile(single, await renderPage(result));
+    const browser = await chromium.launch({ executablePath });
+    try {
+      const opening = (path: string) => () => secondsToFirstScreen(browser, path);
+      const what = `The first screen of a history of ${NIGHTS} routes-100 results, against that of one`;
+      return [{ what, ...(await interleave(ROUNDS, opening(history), opening(single))), unit: "s", target: 3 }];
+    } finally {
+      await browser.close();
+    }
+  },
+};
