@@ -24,17 +24,21 @@ export function watchControls(): void {
 
 function applyChoices(): void {
   for (const select of all<HTMLSelectElement>("select[data-key]")) {
+    const panels = all(":scope > [data-option]", select.closest(".item") ?? select);
     select.value = viewValue(select.dataset.key ?? "");
     if (select.selectedIndex < 0) select.selectedIndex = 0;
-    const panels = all(":scope > [data-option]", select.closest(".item") ?? select);
+    // Where the filters have emptied the chosen panel, show one that they have not.
+    const filled = panels.filter((panel) => all(".item[data-scope]", panel).some(({ hidden }) => !hidden));
+    if (filled[0] && !filled.some(({ dataset }) => dataset.option === select.value))
+      select.value = filled[0].dataset.option ?? "";
     for (const panel of panels) panel.hidden = panel.dataset.option !== select.value;
   }
 }
 
 export function applyFilters(): void {
-  applyChoices();
   const admits = currentFilter();
   for (const element of all("[data-scope]")) element.hidden = !admits(JSON.parse(element.dataset.scope ?? "{}"));
+  applyChoices();
   const hideIfEmpty = (selector: string, content: string) => {
     for (const element of all(selector)) element.hidden = element.querySelector(content) === null;
   };

@@ -7,8 +7,6 @@ import type { Item, Scope, Section } from "../content.js";
 import type { VariantScales } from "../look.js";
 import { placesOf, unavailableItems } from "./cells.js";
 
-export { phasesSection } from "./phases.js";
-
 /** The depth table counts pages of this size, whatever the machine's. */
 const LAYOUT_PAGE_BYTES = 4096;
 const MEASURED = [
