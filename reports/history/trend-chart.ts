@@ -1,16 +1,17 @@
 // Runs in the page.
 import type { TopLevelSpec } from "vega-lite";
 import type { Chart } from "../html/content.js";
-import { formatted } from "../html/look.js";
+import { formatted, INK } from "../html/look.js";
 import { formatPrecisely, formatShare, formatValue } from "../units.js";
 import type { Line, RunColumns, Trend } from "./columns-types.js";
 import { formatRatio } from "./ratio.js";
 
 /** Estimates in pixels, for laying out the steps' labels. */
 const AXIS_WIDTH = 70;
-const LETTER_WIDTH = 7;
-const LANE_HEIGHT = 14;
-const LANES = 3;
+const LETTER_WIDTH = 7.5;
+const LINE_HEIGHT = 14;
+const MOST_LABEL_LINES = 4;
+const LONGEST_UNBROKEN = 24;
 const SHAPES_PER_LINE = 8;
 /** An axis spans at least this share of its largest figure, so that its three-digit labels differ. */
 const LEAST_SPAN = 0.06;
@@ -36,26 +37,28 @@ function pointsOf(trend: Trend, line: Line, order: number, field: "value" | "rat
   });
 }
 
-/** One mark per run with a step. The largest steps choose their lanes first; one that finds none keeps its tooltip. */
+/** One mark per run with a step. The largest steps are labelled first; one that finds no room keeps its tooltip. */
 function stepMarks(lines: readonly Line[], runs: readonly RunColumns[], plotWidth: number) {
   const steps = lines.flatMap(({ label, steps }) => steps.map((step) => ({ ...step, label })));
   steps.sort((a, b) => Math.abs(b.change ?? 1) - Math.abs(a.change ?? 1));
   const [start = 0, end = 0] = [runs[0]?.time, runs.at(-1)?.time];
-  const lanes = Array.from({ length: LANES }, (): [number, number][] => []);
+  const taken: [number, number][] = [];
   return [...new Set(steps.map(({ run }) => run))].map((run) => {
     const own = steps.filter((step) => step.run === run);
     const time = runs[run]?.time ?? 0;
-    const text = [...new Set(own.map(({ engines }) => engines).filter(Boolean))].join("; ");
-    const half = Math.min(plotWidth, text.length * LETTER_WIDTH) / 2;
+    const text = [...new Set(own.map(({ engines }) => engines).filter(Boolean))]
+      .flatMap((pair) => (pair.length > LONGEST_UNBROKEN ? pair.split(/ (?=→)/) : pair))
+      .slice(0, MOST_LABEL_LINES);
+    const half = Math.min(plotWidth, Math.max(0, ...text.map(({ length }) => length)) * LETTER_WIDTH) / 2;
     const x = (plotWidth * (time - start)) / (end - start || 1);
     const centre = Math.min(Math.max(x, half), plotWidth - half);
-    const lane = lanes.findIndex((taken) => taken.every(([from, to]) => centre + half < from || centre - half > to));
-    lanes[lane]?.push([centre - half, centre + half]);
+    const isLabelled = text.length > 0 && taken.every(([from, to]) => centre + half < from || centre - half > to);
+    if (isLabelled) taken.push([centre - half, centre + half]);
     const changes = own.map(({ label, change, engines }) =>
       [`${label}: ${change === null ? "from zero" : formatShare(change)}`, engines].filter(Boolean).join(", "),
     );
     const tip = [`Step at ${runs[run]?.label} UTC`, ...changes].join("\n");
-    return { time, tip, text: lane < 0 ? "" : text, dx: centre - x, dy: -4 - Math.max(0, lane) * LANE_HEIGHT };
+    return { time, tip, isLabelled, text, dx: centre - x, dy: 4 - text.length * LINE_HEIGHT };
   });
 }
 
@@ -89,8 +92,10 @@ export function trendChart(trend: Trend, runs: readonly RunColumns[], width: num
   const lines = trend.lines.filter(({ basis }) => !isRatio || basis === "ratio");
   const points = lines.flatMap((line, order) => pointsOf(trend, line, order, isRatio ? "ratio" : "value", runs));
   const steps = { values: stepMarks(lines, runs, width - AXIS_WIDTH) };
+  const labelled = { values: steps.values.filter(({ isLabelled }) => isLabelled).map((step) => ({ ...step })) };
   const byVariant = (look: "color" | "shape") => ({
     field: "label",
+    legend: { orient: "bottom" as const, offset: 6 },
     type: "nominal" as const,
     scale: { domain: lines.map(({ label }) => label), range: lines.map((line) => line[look]) },
   });
@@ -127,9 +132,14 @@ export function trendChart(trend: Trend, runs: readonly RunColumns[], width: num
       },
       { data: steps, mark: { type: "rule", strokeDash: [4, 3], strokeWidth: 1.5 }, encoding: { tooltip } },
       {
-        data: steps,
+        data: labelled,
+        mark: { type: "point", shape: "triangle-down", filled: true, color: INK, opacity: 1, y: -4, aria: false },
+      },
+      {
+        data: labelled,
         mark: {
           type: "text",
+          lineHeight: LINE_HEIGHT,
           baseline: "bottom",
           y: 0,
           dx: { expr: "datum.dx" },
