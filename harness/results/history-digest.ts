@@ -56,7 +56,7 @@ export function readingsOf(result: Result): Reading[] {
       "the fixture": fixture.kind === "generated" ? fixture.hash : null,
       "the scenario's arguments": JSON.stringify(fixture.scenarios.find((row) => row.name === scenario)?.args ?? []),
       "the method": method ?? null,
-      "the platform": `${result.machine.system} ${result.machine.architecture}`,
+      "the platform": `${result.machine.system} ${result.machine.architecture} ${result.machine.pageBytes}`,
       ...(isSampled && fixture.pin),
     };
     const figures = paired?.ratio ? { value, ratio: paired.ratio, low: paired.low, high: paired.high } : { value };

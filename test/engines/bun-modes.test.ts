@@ -30,7 +30,13 @@ async function build(text, settings) {
   const { recipe, root } = await recipeOf(text, settings);
   const [outputFolder, commands] = [scratch(), []];
   const step = async (command, shown) => commands.push(shown) && run(command, root);
-  await recipe.build({ ...rehearsal, outputFolder, scratchFolder: scratch(), step });
+  await recipe.build({
+    ...rehearsal,
+    outputFolder,
+    scratchFolder: scratch(),
+    step,
+    show: (words) => commands.push(words),
+  });
   return { subject: await recipe.open(outputFolder, rehearsal), outputFolder, commands, root };
 }
 
@@ -43,7 +49,7 @@ test.each([
   ["bun@1.4.1", "no-splitting", /holds \d chunks/],
   ["bun@1.4.1", "minify", /path comments/],
   ["bun@1.4.1", "sourcemap", /no source map/],
-  ["bun@1.4.1", "bytecode-depth=1", /compiled to depth 3/],
+  ["bun@1.4.1", "bytecode-depth=1", /every function is compiled/],
   ["bun@1.5.0", "order", /no bytecode was placed/],
   ["bun@1.5.0", "trim", /runtime is whole/],
   ["bun@1.5.0", "aot", /no ahead-of-time image/],
@@ -86,8 +92,8 @@ test("order says why a server cannot be recorded", async () => {
 test("the depth of CommonJS leaves out its wrapper", { timeout: SLOW }, async () => {
   await build("bun@1.4.1:cjs,bytecode-depth=0");
   const { recipe } = await recipeOf("bun@1.4.1:cjs,bytecode-depth=0");
-  const deeper = await build("bun@1.4.1:cjs,bytecode-depth=1");
-  await expect(recipe.open(deeper.outputFolder, rehearsal)).rejects.toThrow(/compiled to depth 1/);
+  const deeper = await build("bun@1.4.1:cjs");
+  await expect(recipe.open(deeper.outputFolder, rehearsal)).rejects.toThrow(/every function is compiled/);
 });
 
 test("scenarios decide the artifact only under order", async () => {

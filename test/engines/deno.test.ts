@@ -33,7 +33,7 @@ async function open(...options) {
   const toolchain = await denoEngine.obtain("2.9.6", SILENT);
   const recipe = await toolchain.recipe(program, { options: new Map(options.map((name) => [name, null])), flags: [] });
   const subject = await recipe.open(scratch("é deno"), { runScenario: run });
-  return { root, subject, source: toolchain.sourceCommand(program) };
+  return { root, subject, source: toolchain.sourceCommand(program, []) };
 }
 
 describe("Deno", () => {

@@ -28,8 +28,6 @@ type Check = (evidence: Evidence) => string | false | Unmeasurable;
 /** In an image's header: a word that is zero unless an order file placed something. */
 const IMAGE_ORDER_WORD = 76;
 /** Opens the `.bun_trim` section once the runtime has been cut. Before, it reads BUNTRIM. */
-/** One around a CommonJS bundle, and one around each CommonJS or lazy module in it. */
-const WRAPPER_LEVELS = 2;
 const TRIMMED = "BUNTRMD";
 
 const chunksOf = (bun: BunPayload) => bun.modules.filter(({ kind, contents }) => kind === "code" && contents);
@@ -62,12 +60,14 @@ const CHECKS: Readonly<Record<string, Check>> = {
     return chunksOf(bun).some((chunk) => namesFile(chunkText(source, chunk))) && "the bundle has its path comments";
   },
   sourcemap: ({ bun }) => !bun.modules.some(({ sourceMap }) => sourceMap) && "the executable holds no source map",
-  "bytecode-depth": ({ subject, mode }) => {
+  "bytecode-depth": ({ subject, mode, source, bun }) => {
     const { bytecode } = subject.anatomy().record;
     if (!bytecode) return new Unmeasurable("its bytecode cannot be read");
     // Bun's count of levels leaves out the wrappers that it writes, so look for functions that were left without a body.
     const bodies = bytecode.blocks - (bytecode.depths[0]?.blocks ?? 0);
-    const depth = (bytecode.depths.at(-1)?.depth ?? 0) - WRAPPER_LEVELS;
+    const wrapsModules =
+      mode.options.has("minify") || chunksOf(bun).some((chunk) => /__commonJS|__esm/.test(chunkText(source, chunk)));
+    const depth = (bytecode.depths.at(-1)?.depth ?? 0) - Number(mode.format === "cjs") - Number(wrapsModules);
     const isIgnored = bodies >= bytecode.functions && depth > Number(mode.options.get("bytecode-depth"));
     return isIgnored && "every function is compiled, however deep";
   },
