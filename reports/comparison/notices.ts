@@ -27,7 +27,7 @@ function warningNotice(warning: string): Notice {
 function controlWarnings(controls: ControlRow[]): string[] {
   const moved = controls
     .filter(hasMoved)
-    .map((row) => `${row.metric} ${formatChange(row, row.unit)}, ${row.verdict} (${placeOf(row)})`);
+    .map((row) => `${row.metric}: it differed by ${formatChange(row, row.unit)} (${placeOf(row)})`);
   const summary = "the control, a copy of the reference, came out different from it. Distrust these metrics:";
   return moved.length > 0 ? [[summary, ...moved].join("\n")] : [];
 }

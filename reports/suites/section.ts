@@ -13,7 +13,8 @@ import type { AnatomyRow, FigureRow, Section } from "./suite-table.js";
 function format(value: number, unit: AnatomyRow["unit"], exactBytes = false): string {
   if (unit === "ratio") return value.toFixed(2);
   if (unit === "share") return `${(100 * value).toFixed(1)}%`;
-  return (unit === "bytes" && exactBytes ? formatPrecisely : formatValue)(value, unit);
+  // Published tables give small figures to the byte, and whole executables rounded.
+  return (unit === "bytes" && exactBytes && value < 10e6 ? formatPrecisely : formatValue)(value, unit);
 }
 
 /** Fills one section of a suite's table from a result. */

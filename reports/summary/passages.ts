@@ -17,6 +17,8 @@ const METRICS_TOLD = { full: 6, brief: 3 };
 const LEADERS_NAMED = 3;
 const PAIRS_TOLD_IN_FULL = 2;
 
+const PHASES_CAVEAT = "Phases time the unbundled modules, not a build: see Module phases for the route.";
+
 const paragraph = (...sentences: string[]): Block => ({ kind: "paragraph", text: sentences.join(" ") });
 
 /** Other metrics speak only where no headline was measured. */
@@ -56,6 +58,7 @@ function fixturePassages(view: FixtureView, isBrief: boolean): Passage[] {
     );
     const telling = { scenarios: scenarioCount(view), withValues: !isBrief };
     const items = [...told.map((metric) => metricSentence(metric, findings, telling)), ...otherLosses(findings, told)];
+    if (told.some((metric) => metric.startsWith("phase."))) items.push(PHASES_CAVEAT);
     const lead = `${label} against ${reference}: ${tallyOf(findings)}.`;
     const blocks: Block[] = isBrief ? [paragraph(lead, ...items)] : [paragraph(lead), { kind: "list", items }];
     return [{ blocks, scope: { variant: [label, reference] } }];

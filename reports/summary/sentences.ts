@@ -69,7 +69,7 @@ function clauseOf(standing: Standing, findings: readonly Finding[], telling: Tel
     case "same":
       return `shows no change that matters${place}`;
     case "unsure":
-      return `may or may not have changed${place}${lone ? evidence(lone, false) : ""}`;
+      return `may or may not have changed enough to matter${place}${lone ? evidence(lone, false) : ""}`;
     case "no verdict":
       return `has no verdict${place} (${findings[0]?.comparison.reason ?? "the result gives no reason"})`;
     case "distrust":

@@ -101,7 +101,7 @@ test("failures come first, then a control that moved, then warnings", () => {
     warnings: ["busy machine"],
   });
   expect(text.split("\n").slice(0, 3)).toEqual([`Rejected cache: ${NEW} (routes-100, startup)`, "    a", "    b"]);
-  expect(text).toMatch(/the control.*wall\.warm \+8\.0%, worse.*busy machine.*Metric/s);
+  expect(text).toMatch(/the control.*wall\.warm: it differed by \+8\.0%.*busy machine.*Metric/s);
   expect(cells(text, "wall.warm").at(-1)).toBe("moved");
 });
 

@@ -27,7 +27,10 @@ test("warnings come first, then headlines with amount and interval, then other l
 });
 
 test.each([
-  [warm({ verdict: "unsure", low: 0.5, high: 1.1 }), "may or may not have changed (interval -50.0% to +10.0%)"],
+  [
+    warm({ verdict: "unsure", low: 0.5, high: 1.1 }),
+    "may or may not have changed enough to matter (interval -50.0% to +10.0%)",
+  ],
   [warm({ verdict: "same" }), "shows no change that matters"],
   [warm({ verdict: null, reason: "too few rounds" }), "has no verdict (too few rounds)"],
   [warm({}, { control: { verdict: "worse", ratio: 1.2 } }), "cannot be trusted, because the control moved"],

@@ -21,7 +21,7 @@ test.each([160, 170])("%i rounds each, either side of the exact limit, agree wit
 test.each([
   [20, 20],
   [10, 40],
-])("the 95%% interval of %i against %i spiky rounds covers the true shift", (one, other) => {
+])("the interval of %i against %i spiky rounds covers the true shift", (one, other) => {
   const generator = xoroshiro128plus(one);
   const uniform = () => unsafeUniformIntDistribution(0, 1e6, generator) / 1e6;
   const noise = () => 0.1 * (uniform() + uniform()) + (uniform() < 0.05 ? uniform() : 0);

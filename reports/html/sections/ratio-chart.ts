@@ -22,7 +22,8 @@ function lineOf(finding: Finding, line: number) {
   const { row, comparison, before, after, standing } = finding;
   const [low, high] = boundsOf(comparison);
   const [noiseLow, noiseHigh] = boundsOf(row.control);
-  const change = formatChange(comparison, row.unit);
+  // Among percentages, a bare difference would be read as one.
+  const change = formatChange(comparison.ratio ? { ...comparison, difference: undefined } : comparison, row.unit);
   const interval = formatInterval(comparison, row.unit);
   const noise = noiseCell(row).text;
   const tip = [
@@ -34,7 +35,7 @@ function lineOf(finding: Finding, line: number) {
   return {
     ...{ line, metric: row.metric, variant: [comparison.variant, comparison.reference], label: comparison.variant },
     ...{ ratio: onAxis(comparison.ratio), low, high, noiseLow, noiseHigh, isDoubtful: isDoubtful(finding) },
-    words: `${change}, ${standing}`,
+    words: [change, standing].filter(Boolean).join(", "),
     tip: tip.map(inertLine).join("\n"),
   };
 }
@@ -47,7 +48,9 @@ function ticksWithin(least: number, most: number): number[] {
     for (const tick of candidates.filter((one) => one >= least && one <= most)) {
       if (Math.abs(Math.log(tick / (ticks.at(-1) ?? 1))) >= gap) ticks.push(tick);
     }
-    return ticks;
+    // A side with data gets a tick, unless it would sit on the one at no change.
+    const furthest = candidates.findLast((one) => one >= least && one <= most && Math.abs(Math.log(one)) >= gap / 2);
+    return ticks.length === 0 && furthest ? [furthest] : ticks;
   };
   return [...outwards(TICKS_BELOW).reverse(), 1, ...outwards(TICKS_ABOVE)];
 }
