@@ -1,6 +1,7 @@
 // The package's public surface. Whatever is exported here stays, in every later release.
 
 export type { BenchConfig, ProgramConfig, ScenarioConfig, SuiteConfig, VariantConfig } from "./config/schema.js";
+export { UsageError } from "./errors.js";
 export type { BytecodeSummary } from "./formats/bun/bytecode/index.js";
 export type { ModuleRecordsSummary, Reencoding } from "./formats/bun/module-records/index.js";
 export type { OwnerKind, OwnersSummary } from "./formats/bun/owners/index.js";
@@ -15,3 +16,5 @@ export {
   type InspectOptions,
   inspectExecutable,
 } from "./inspect/inspection.js";
+export { readResult } from "./results/read.js";
+export type { Result } from "./results/schema.js";
