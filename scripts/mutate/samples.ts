@@ -1,0 +1,46 @@
+import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { execa } from "execa";
+import { obtainBun } from "../../harness/engines/bun/obtain.js";
+import { SILENT } from "../../harness/events.js";
+
+const PROGRAM = {
+  "main.js": `import("./first.js").then((m) => m.run()); if (process.argv[2]) import("./second.js");`,
+  "first.js": `import { greet } from "./shared.js"; export function run() { console.log(greet("é日本")); }`,
+  "second.js": `import { greet } from "./shared.js"; console.log(greet("second"));`,
+  "shared.js": `export function greet(name) { return /\\d+x/.test(name) ? () => name : name + " and more"; }`,
+};
+const SPLIT = ["--bytecode", "--splitting", "--format=esm"];
+const MAPPED = ["--minify", "--sourcemap"];
+const ORDERED = "--bytecode-order=run.order";
+
+const BUILDS = [
+  ["1.3.9", ...SPLIT],
+  ["1.4.0", ...SPLIT, ...MAPPED],
+  ["1.4.0-canary.20260827.1", ...SPLIT],
+  ["1.4.1", ...SPLIT],
+  ["1.5.0", ...SPLIT, ...MAPPED],
+  ["1.5.0", ...SPLIT, ORDERED],
+  ["1.5.0", "--aot"],
+] as const;
+
+/** Builds one tiny program in each way, into `folder`. Gives the executables' paths. */
+export async function buildSamples(folder: string): Promise<string[]> {
+  for (const [name, text] of Object.entries(PROGRAM)) await writeFile(join(folder, name), text);
+  const run = execa({ cwd: folder, env: { DO_NOT_TRACK: "1" } });
+  const paths: string[] = [];
+  for (const [version, ...flags] of BUILDS) {
+    const { executable } = await obtainBun(version, SILENT);
+    const path = join(await mkdtemp(join(folder, `${version}-`)), "app");
+    const compile = (args: string[]) =>
+      run(executable, ["build", "--compile", ...args, "main.js", `--outfile=${path}`]);
+    if (flags.some((flag) => flag === ORDERED)) {
+      await compile(SPLIT);
+      await run(path, { env: { DO_NOT_TRACK: "1", BUN_BYTECODE_ORDER_OUT: join(folder, "run.order") } });
+      await rm(path);
+    }
+    await compile(flags);
+    paths.push(path);
+  }
+  return paths;
+}

@@ -1,0 +1,65 @@
+import { walkBytecode } from "../../harness/formats/bun/bytecode/index.js";
+import { findPayload } from "../../harness/formats/bun/locate.js";
+import { reencodeModuleRecords, summarizeModuleRecords } from "../../harness/formats/bun/module-records/index.js";
+import { findOwners } from "../../harness/formats/bun/owners/index.js";
+import { readPayload } from "../../harness/formats/bun/payload.js";
+import { mapPayload } from "../../harness/formats/bun/regions.js";
+import type { ByteSource } from "../../harness/formats/byte-source.js";
+import { readElf } from "../../harness/formats/elf.js";
+import { readLayout } from "../../harness/formats/layout.js";
+import { type ByteRange, lengthOf } from "../../harness/formats/ranges.js";
+import { inspectExecutable } from "../../harness/inspect/inspection.js";
+
+/** Of every hundred cases. The whole path scans megabytes of padding, so most cases go to one parser directly. */
+export const SHARES = { "whole file": 1, "ELF tables": 10, "payload tables": 29, records: 30, bytecode: 24, owners: 6 };
+export type Aim = keyof typeof SHARES;
+
+export interface Target {
+  bytes: Buffer;
+  ranges: ByteRange[];
+  parse(): unknown;
+}
+
+function checkSum(parts: readonly number[], total: number): void {
+  if (parts.some((part) => !(part >= 0)) || parts.reduce((sum, part) => sum + part, 0) !== total) {
+    throw new Error(`the parts do not sum to ${total}`);
+  }
+}
+
+/** Where to damage one executable for each aim, and what reads those bytes. */
+export function targetsOf(bytes: Buffer): Record<Aim, Target> {
+  const source: ByteSource = {
+    size: bytes.length,
+    read(offset, length) {
+      if (!(offset >= 0 && length >= 0 && offset + length <= bytes.length)) throw new Error("read out of range");
+      return bytes.subarray(offset, offset + length);
+    },
+  };
+  const layout = readLayout(source);
+  const location = findPayload(source, readElf(source));
+  const { bun } = layout;
+  if (!bun || !location) throw new Error("The sample has no payload.");
+  const walk = walkBytecode(source, bun);
+  const target = (names: RegExp, parse: () => unknown): Target => {
+    return { bytes, ranges: layout.ranges.filter(({ name }) => names.test(name)), parse };
+  };
+  return {
+    "whole file": target(/header|frame|shstrtab|locator|^payload\.(index|module|source|bytecode)/, () => {
+      const { regions } = inspectExecutable(source, { by: "package", whatIf: true });
+      checkSum(
+        regions.map((region) => region.bytes),
+        bytes.length,
+      );
+    }),
+    "ELF tables": target(/^runtime.*(header|frame$|shstrtab|locator)/, () => findPayload(source, readElf(source))),
+    "payload tables": target(/^payload.*(index|header)/, () =>
+      checkSum(mapPayload(source, readPayload(source, location)).map(lengthOf), lengthOf(bun.range)),
+    ),
+    records: target(/module-info/, () => summarizeModuleRecords(source, bun) && reencodeModuleRecords(source, bun)),
+    bytecode: target(/^payload\.bytecode/, () => {
+      const summary = walkBytecode(source, bun)?.summary;
+      checkSum(summary?.parts.map((part) => part.bytes) ?? [], summary?.bytes ?? 0);
+    }),
+    owners: target(/^payload\.source/, () => findOwners(source, layout, walk, { by: "package" })),
+  };
+}
