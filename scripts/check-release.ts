@@ -26,7 +26,7 @@ const registry = (await $`npm config get registry`).stdout.trim();
 
 async function pack(): Promise<string> {
   await $({ cwd: clone })`npm ci --ignore-scripts --no-audit --no-fund --prefer-offline`;
-  await $({ cwd: clone })`npm pack --pack-destination ${work}`;
+  await $({ cwd: clone })`npm pack --loglevel=warn --pack-destination ${work}`;
   const [tarball] = await glob("*.tgz", { cwd: work, absolute: true });
   assert(tarball, "npm pack made no tarball");
   const files = (await $`tar -tzf ${tarball}`).lines();
