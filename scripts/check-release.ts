@@ -8,9 +8,10 @@ import { $, glob, which } from "zx";
 import { PACKAGE_ROOT } from "../harness/package.js";
 import { readResult } from "../harness/results/read.js";
 
-const CONSUMER = `import { type BenchConfig, type Inspection, type Result, inspectExecutable, readResult } from "coldbench";
+const CONSUMER = `import type { BenchConfig, Executable, Inspection, Result } from "coldbench";
+import { inspectExecutable, readResult } from "coldbench";
 export const result: Result = await readResult("result.json");
-export const inspect: (path: string) => Promise<Inspection> = inspectExecutable;
+export const inspect: (executable: Executable) => Inspection = inspectExecutable;
 // @ts-expect-error This passes only if the types were lost.
 export const config: BenchConfig = 1;
 // @ts-expect-error Likewise.
