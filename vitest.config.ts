@@ -4,6 +4,7 @@ export default defineConfig({
   test: {
     include: ["test/**/*.test.ts"],
     globalSetup: "test/support/global-setup.ts",
+    setupFiles: "test/support/own-lock.ts",
     // The default leaves a core idle, and most tests wait for a process.
     maxWorkers: "100%",
     // Tests download and run real engines, so these limits only catch hangs.

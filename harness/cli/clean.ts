@@ -2,15 +2,17 @@ import { textTable } from "../../reports/blocks.js";
 import { formatValue } from "../../reports/units.js";
 import { cacheUsage, cleanCache } from "../cache/clean.js";
 import { CACHE_KINDS, cacheRoot } from "../cache/location.js";
+import { inTurn } from "../cache/turn.js";
 import { defaultWorkDir, removeAbandonedWork } from "../run/work-folder.js";
 import { type FormatFlag, print } from "./output.js";
+import { withProgress } from "./progress.js";
 
 export async function clean(flags: FormatFlag & { keepEngines?: boolean; dryRun?: boolean }): Promise<void> {
   const kinds = CACHE_KINDS.filter((kind) => !(flags.keepEngines && kind === "engines"));
-  if (!flags.dryRun) await removeAbandonedWork(defaultWorkDir());
+  const remove = () => removeAbandonedWork(defaultWorkDir()).then(() => cleanCache(kinds));
   const caches = flags.dryRun
     ? (await cacheUsage()).filter(({ kind }) => kinds.includes(kind))
-    : await cleanCache(kinds);
+    : await withProgress((events) => inTurn(events, remove));
   const rows = caches.map(({ kind, entries, bytes }) => [kind, String(entries), formatValue(bytes, "bytes")]);
   const title = `${flags.dryRun ? "Would free" : "Freed"} in ${cacheRoot()}`;
   print(flags, { folder: cacheRoot(), removed: !flags.dryRun, caches }, [

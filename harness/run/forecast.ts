@@ -1,6 +1,7 @@
 import { mkdir, stat, statfs } from "node:fs/promises";
 import prettyBytes from "pretty-bytes";
 import type { Footprint } from "../../generators/fixture.js";
+import { explainDiskError } from "../cache/disk-errors.js";
 import { cacheRoot } from "../cache/location.js";
 import { countEntries } from "../cache/names.js";
 import type { Variant } from "../engines/variant.js";
@@ -66,7 +67,9 @@ export async function announce(ahead: Forecast, workFolder: string, events: Even
       `Disk: about ${prettyBytes(cacheBytes)} more in the cache, and ${prettyBytes(workBytes)} while measuring.`,
     );
   }
-  await mkdir(cacheRoot(), { recursive: true });
+  await mkdir(cacheRoot(), { recursive: true }).catch((error: unknown) => {
+    throw explainDiskError(error);
+  });
   const shareDisk = (await stat(cacheRoot())).dev === (await stat(workFolder)).dev;
   const needs = [
     { folder: cacheRoot(), bytes: cacheBytes + (shareDisk ? workBytes : 0), move: "COLDBENCH_CACHE_DIR" },

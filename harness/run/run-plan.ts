@@ -1,5 +1,6 @@
 import { rm } from "node:fs/promises";
 import { artifactLimitBytes, trimArtifacts } from "../cache/limit.js";
+import { inTurn } from "../cache/turn.js";
 import { type Config, loadConfig } from "../config/load.js";
 import { UsageError } from "../errors.js";
 import type { Events } from "../events.js";
@@ -89,12 +90,15 @@ export async function runPlan(typed: Plan, options: RunOptions): Promise<Result>
   const plan = { ...typed, suites: [...new Set(typed.suites.map((name) => resolveSuite(name, config).name))] };
   const jobs = planJobs(plan, config);
   const metrics = [...new Set(jobs.flatMap((job) => job.metrics))];
-  return withWorkFolder(options.workDir, async (workFolder) => {
+  const work = async (workFolder: string) => {
     const context = await openContext(plan, metrics, workFolder, options.events);
     try {
       return await runJobs(jobs, config, context, options);
     } finally {
       if (!(context.helper instanceof Unmeasurable)) await context.helper.close();
     }
-  });
+  };
+  // The whole run is one turn: preparing disturbs another run's times too, and a clean between two fixtures would
+  // remove what was prepared.
+  return inTurn(options.events, () => withWorkFolder(options.workDir, work));
 }

@@ -2,7 +2,7 @@ import { rmSync } from "node:fs";
 import { mkdir, mkdtemp, readdir, rm } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { cacheRoot } from "../cache/location.js";
-import { codeOf, messageOf, UsageError } from "../errors.js";
+import { codeOf, messageOf, StepError, UsageError } from "../errors.js";
 
 const RUN_FOLDER = /^coldbench-run-(\d+)-\w{6}$/;
 
@@ -41,6 +41,9 @@ export async function withWorkFolder<Value>(workDir: string, work: (folder: stri
   process.once("exit", remove);
   try {
     return await work(folder);
+  } catch (error) {
+    if (codeOf(error) !== "ENOSPC" && codeOf(error) !== "EDQUOT") throw error;
+    throw new StepError(`No room to work in ${workDir}: ${messageOf(error)}. Free some space, or use --work-dir.`);
   } finally {
     process.off("exit", remove);
     remove();

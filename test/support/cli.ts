@@ -2,12 +2,14 @@ import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { execa } from "execa";
 import { scratch } from "./bun.js";
+import { newLockFile } from "./own-lock.js";
 
 export const BENCH = resolve("bin/bench.js");
 
 /** Runs the built command in a new folder, unless `options.cwd` names one. It never throws for an exit code. */
 export function bench(args, options = {}) {
-  return execa(process.execPath, [BENCH, ...args], { cwd: scratch("cwd"), reject: false, ...options });
+  const env = { COLDBENCH_LOCK_FILE: newLockFile(), ...options.env };
+  return execa(process.execPath, [BENCH, ...args], { cwd: scratch("cwd"), reject: false, ...options, env });
 }
 
 /** `bench run`, with the result that it saved. */
