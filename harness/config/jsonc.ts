@@ -14,6 +14,7 @@ export function parseJsonc(text: string, path: string): unknown {
   const refuse = (line: number, column: number, problem: string): never => {
     throw new UsageError(`${path}, line ${line + 1}, column ${column + 1}: ${problem}.`);
   };
+  if (text.trim() === "") throw new UsageError(`${path} is empty. Write {} in it, or remove it.`);
   const open: Set<string>[] = [];
   const begin = (_offset: number, _length: number, line: number, column: number) => {
     if (open.push(new Set()) > DEEPEST) refuse(line, column, `nesting is over the limit of ${DEEPEST} levels`);

@@ -75,7 +75,12 @@ const scopedLimits = z.strictObject({
 export const configSchema = z
   .strictObject({
     $schema: z.string(),
-    format: z.literal(1, "is of a later coldbench. Upgrade it").describe("The version of this format"),
+    format: z
+      .literal(1, {
+        error: ({ input }) =>
+          typeof input === "number" && input > 1 ? "is of a later coldbench. Upgrade it" : "must be the number 1",
+      })
+      .describe("The version of this format"),
     programs: z.record(name, program).describe("Programs by name, for --fixture"),
     variants: z.record(name, variant).describe("Variants by name, for --variant"),
     suites: z.record(name, suite).describe("Suites by name, for --suite"),

@@ -1,9 +1,21 @@
 import { z } from "zod";
 
-export const namedBytes = z.object({ name: z.string(), bytes: z.int() });
+export const namedBytes = z.object({ name: z.string(), bytes: z.int().nonnegative() });
+
+/** 4 GiB in pages of 4 KiB. A report unpacks them all. */
+const MOST_PAGES = 2 ** 20;
+
+const lengthsOf = (pairs: number[]) => pairs.filter((_, index) => index % 2 === 1);
 
 /** See page-map.ts for how these lists of numbers are packed. */
-const packed = z.array(z.int());
+const packed = z
+  .array(z.int())
+  .refine((pairs) => pairs.length % 2 === 0, "does not hold pairs")
+  .refine((pairs) => lengthsOf(pairs).every((length) => length >= 0), "has a run of negative length")
+  .refine(
+    (pairs) => lengthsOf(pairs).reduce((sum, length) => sum + length, 0) <= MOST_PAGES,
+    `is over the limit of ${MOST_PAGES} pages`,
+  );
 const pageNames = z.object({ names: z.array(z.string()), runs: packed });
 
 /** What lies inside an artifact's regions. Each is absent where the artifact has no such thing. */
@@ -38,7 +50,7 @@ export const anatomyFields = {
     })
     .optional(),
   /** What each page mostly holds. */
-  map: z.object({ pageBytes: z.int(), regions: pageNames, packages: pageNames.optional() }).optional(),
+  map: z.object({ pageBytes: z.int().positive(), regions: pageNames, packages: pageNames.optional() }).optional(),
 };
 
 const pageShares = z.array(z.object({ name: z.string(), touched: z.int().nullable(), resident: z.int().nullable() }));

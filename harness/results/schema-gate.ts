@@ -1,5 +1,10 @@
 import { z } from "zod";
 
+/** Ten times the most rounds that a run takes. Intervals cost more than linear time. */
+const MOST_SAMPLES = 10_000;
+
+export const samples = z.array(z.number()).max(MOST_SAMPLES, `is over the limit of ${MOST_SAMPLES} samples`);
+
 const figure = z.number().nullable();
 
 export const cause = z.object({ kind: z.enum(["package", "region"]), name: z.string(), change: z.int() });
@@ -20,5 +25,5 @@ export const checkFields = {
   /** For a broken check: what grew, in bytes. Under a ceiling, what is largest. */
   causes: z.array(cause),
   /** The samples that confirmed a suspicion, or did not. */
-  freshRounds: z.array(z.object({ variant: z.string(), samples: z.array(z.number()) })).optional(),
+  freshRounds: z.array(z.object({ variant: z.string(), samples })).optional(),
 };

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { anatomyFields, namedBytes, pageFields } from "./schema-anatomy.js";
-import { type cause, checkFields } from "./schema-gate.js";
+import { type cause, checkFields, samples } from "./schema-gate.js";
 
 export const RESULT_FORMAT = 1;
 
@@ -19,7 +19,7 @@ const figures = z.object({
   /** The median of `samples`, or null with a `reason`. */
   value: z.number().nullable(),
   /** One per round, in the order of the rounds. */
-  samples: z.array(z.number()),
+  samples,
   /** For each sample, its place within its round, from 0. */
   positions: z.array(z.int()).optional(),
   /** How the figure was obtained, where there is more than one way. */
@@ -90,7 +90,7 @@ const artifact = z.object({
   /** An `id` in `engines`. Null for a command. */
   engine: z.string().nullable(),
   sha256: z.string(),
-  bytes: z.int(),
+  bytes: z.int().nonnegative(),
   /** Argument lists, run from the fixture's root. */
   buildCommands: z.array(z.array(z.string())),
   /** They sum to `bytes`. */
