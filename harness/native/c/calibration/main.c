@@ -49,5 +49,6 @@ int main(int count, char **arguments) {
   }
   printf("{\"data\":%lu,\"code\":%lu,\"bytes\":%d}\n", offset_in_file(scattered_data), offset_in_file(scattered_code),
          SECTION_BYTES);
-  return 0;
+  // Skips the exit handlers: a sanitized build's leak check cannot run under a tracer.
+  _exit(fflush(stdout) != 0);
 }

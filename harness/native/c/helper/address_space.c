@@ -39,7 +39,8 @@ static int take_userfaultfd(const struct task *task) {
     fail_call("userfaultfd");
   }
   int process = (int)syscall(SYS_pidfd_open, task->process, 0);
-  int ours = process < 0 ? -1 : (int)syscall(SYS_pidfd_getfd, process, theirs, 0);
+  if (process < 0) fail_call("pidfd_open");
+  int ours = (int)syscall(SYS_pidfd_getfd, process, theirs, 0);
   if (ours < 0) fail_call("pidfd_getfd");
   close(process);
   inject_call(task->id, SYS_close, (uint64_t)theirs, 0, 0, 0);

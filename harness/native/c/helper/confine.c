@@ -34,7 +34,7 @@ void confine_writes(const struct request *request) {
     if (rules < 0) fail_call("landlock_create_ruleset");
     allow(rules, "/dev/null", WRITE_FILE);
     for (char **folder = folders; *folder; folder++) allow(rules, *folder, writing);
-    if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0 || syscall(RESTRICT_SELF, rules, 0) != 0) {
+    if (prctl(PR_SET_NO_NEW_PRIVS, 1L, 0L, 0L, 0L) != 0 || syscall(RESTRICT_SELF, rules, 0) != 0) {
       fail_call("landlock_restrict_self");
     }
     close(rules);

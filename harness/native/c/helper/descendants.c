@@ -13,7 +13,7 @@
 #include "reply.h"
 
 void adopt_descendants(void) {
-  if (prctl(PR_SET_CHILD_SUBREAPER, 1) != 0) fail_call("prctl(PR_SET_CHILD_SUBREAPER)");
+  if (prctl(PR_SET_CHILD_SUBREAPER, 1L) != 0) fail_call("prctl(PR_SET_CHILD_SUBREAPER)");
 }
 
 static pid_t parent_of(pid_t process) {

@@ -50,5 +50,6 @@ bool filter_has_rules(void) { return step_count > 0; }
 bool filter_install(void) {
   answer(SECCOMP_RET_ALLOW);
   struct sock_fprog program = {(unsigned short)step_count, steps};
-  return prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 && prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program) == 0;
+  return prctl(PR_SET_NO_NEW_PRIVS, 1L, 0L, 0L, 0L) == 0 &&
+         prctl(PR_SET_SECCOMP, (long)SECCOMP_MODE_FILTER, &program) == 0;
 }

@@ -101,6 +101,13 @@ void tracer_handle(const struct watcher *watcher, pid_t id, int status) {
     return;
   }
   int event = status >> 16, signal = WSTOPSIG(status);
+  unsigned long former;
+  // A thread that calls exec takes its leader's id, and the end of its own is never reported.
+  if (event == PTRACE_EVENT_EXEC && ptrace(PTRACE_GETEVENTMSG, id, NULL, &former) == 0 && (pid_t)former != id) {
+    struct task *gone = find_task((pid_t)former);
+    if (gone) *gone = tasks[--task_count];
+    task = find_task(id);
+  }
   if (!task) {
     task = add_task(id);
     if (task->process == id && event == PTRACE_EVENT_STOP && watcher->process_began) {

@@ -15,7 +15,8 @@ static bool was_replaced, started_others;
 
 static void prepare(const struct request *request) {
   (void)request;
-  const long shrinking_calls[] = {SYS_munmap, SYS_madvise, SYS_mremap, SYS_brk, SYS_execve, SYS_exit_group};
+  const long shrinking_calls[] = {SYS_munmap, SYS_madvise, SYS_mremap, SYS_brk, SYS_execve,
+                                  SYS_execveat, SYS_exit_group};
   for (size_t i = 0; i < sizeof shrinking_calls / sizeof *shrinking_calls; i++) {
     filter_call(shrinking_calls[i], STOP_FOR_WATCHER);
   }

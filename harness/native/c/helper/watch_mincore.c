@@ -23,7 +23,7 @@ static bool program_began;
 
 static void prepare(const struct request *request) {
   (void)request;
-  prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0);
+  prctl(PR_SET_THP_DISABLE, 1L, 0L, 0L, 0L);
   // Each of these either reads pages or would undo our advice.
   const uint32_t memory_advice[] = {MADV_WILLNEED, MADV_POPULATE_READ, MADV_NORMAL, MADV_SEQUENTIAL, MADV_HUGEPAGE};
   for (size_t i = 0; i < sizeof memory_advice / sizeof *memory_advice; i++) {
