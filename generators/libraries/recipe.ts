@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { copyFile, cp, readFile, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
-import { hashFolder } from "../../harness/cache/hash.js";
 import { StepError } from "../../harness/errors.js";
+import { hashFolder } from "../../harness/hash.js";
 import { PACKAGE_ROOT } from "../../harness/package.js";
 import type { Fixture, FixtureTools, Footprint } from "../fixture.js";
 

@@ -1,7 +1,7 @@
 import { lstat } from "node:fs/promises";
 import { join } from "node:path";
+import { listFiles } from "../hash.js";
 import { explainDiskError } from "./disk-errors.js";
-import { listFiles } from "./hash.js";
 import { CACHE_KINDS, type CacheKind } from "./location.js";
 import { tryLock } from "./locks.js";
 import { ownFolders } from "./names.js";

@@ -1,3 +1,4 @@
+import { rmSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf } from "../errors.js";
 
@@ -14,7 +15,13 @@ export async function tryLock(entry: string): Promise<Release | null> {
   try {
     // A holder that stalls can lose its lock. That only doubles work, because entries appear by an atomic rename.
     const release = await lock(entry, { realpath: false, stale: STALE_MS, update: RENEW_MS, onCompromised() {} });
-    return () => release().catch(() => {});
+    // The library's own exit hook is lost when a later major version of signal-exit, such as execa's, is loaded too.
+    const removeLock = () => rmSync(`${entry}.lock`, { recursive: true, force: true });
+    process.once("exit", removeLock);
+    return () => {
+      process.off("exit", removeLock);
+      return release().catch(() => {});
+    };
   } catch (error) {
     if (codeOf(error) === "ELOCKED") return null;
     throw error;

@@ -1,7 +1,7 @@
 import { readFile, stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { z } from "zod";
-import { hashFile, hashValue, listFiles } from "./hash.js";
+import { hashFile, hashValue, listFiles } from "../hash.js";
 
 // An entry holds files/, which its user fills; manifest.json; and last-used, whose time is that of the last use.
 export const contentFolder = (entry: string): string => join(entry, "files");

@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import { readdir } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { codeOf } from "../errors.js";
-import { hashValue } from "./hash.js";
+import { hashValue } from "../hash.js";
 import { type CacheKind, kindFolder } from "./location.js";
 
 // The cache folder may also hold the user's files. Only a folder with a name of this shape is ours:

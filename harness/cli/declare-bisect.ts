@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { DEFAULTS } from "../run/defaults.js";
+import { DEFAULTS } from "../defaults.js";
 import { MAX_ROUNDS } from "../statistics/stop-rule.js";
 import { configOption, formatOption, repeated, seconds, wholeNumber, workDirOption } from "./flags.js";
 

@@ -1,6 +1,6 @@
 import { homedir } from "node:os";
+import { DEFAULTS } from "../defaults.js";
 import type { Plan } from "../results/schema.js";
-import { DEFAULTS } from "../run/defaults.js";
 import { shortenHome } from "../run/labels.js";
 import type { RunFlags } from "./run.js";
 

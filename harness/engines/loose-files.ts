@@ -1,10 +1,10 @@
 import { constants } from "node:fs";
 import { copyFile, mkdir, rm, stat, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { listFiles } from "../cache/hash.js";
 import { withFileSource } from "../file-source.js";
 import { FormatError } from "../formats/byte-source.js";
 import { readLayout } from "../formats/layout.js";
+import { listFiles } from "../hash.js";
 import { Unmeasurable } from "../native/launch.js";
 import type { Program } from "./engine.js";
 import type { Anatomy, ArtifactFile, Subject } from "./subject.js";

@@ -1,7 +1,7 @@
+import { stripVTControlCharacters } from "node:util";
 import type { Scenario } from "../../generators/fixture.js";
-import { StepError } from "../errors.js";
+import { RunFailure } from "../engines/run-failure.js";
 import type { Ending, Outcome } from "../native/launch.js";
-import type { Failure } from "../results/schema.js";
 
 /** What a run must do to count. */
 export interface Expectation {
@@ -29,15 +29,6 @@ export function declaredExpectation({ expect = {}, ready }: Scenario): Expectati
   return { exitCode, stdout: isDeclared ? Buffer.from(stdout) : null, isDeclared, pattern, ready };
 }
 
-export class RunFailure extends StepError {
-  constructor(
-    readonly kind: Exclude<Failure["kind"], "rejected-cache">,
-    message: string,
-  ) {
-    super(message);
-  }
-}
-
 const EXCERPT = { lines: 12, characters: 200 };
 
 function describeEnding(ending: Ending): string {
@@ -56,9 +47,12 @@ function describeEnding(ending: Ending): string {
 }
 
 function lastLines(output: Buffer): string[] {
-  const tail = output.subarray(-64 * 1024).toString();
+  const tail = stripVTControlCharacters(output.subarray(-64 * 1024).toString());
   const lines = tail.split(/\r?\n/).filter((line) => line.trim() !== "");
-  return lines.slice(-EXCERPT.lines).map((line) => line.slice(0, EXCERPT.characters));
+  // Binary output must not steer the terminal that shows the message.
+  return lines
+    .slice(-EXCERPT.lines)
+    .map((line) => line.slice(0, EXCERPT.characters).replace(/(?!\t)\p{Cc}/gu, "\uFFFD"));
 }
 
 export const exitedWith = ({ ending }: Outcome, code: number): boolean =>
@@ -94,6 +88,15 @@ function describeWrongEnding(who: string, outcome: Outcome, { ready, exitCode }:
 
 const show = ({ source }: RegExp): string => `/${source}/`;
 
+function requireWholeOutput({ stdout, stdoutBytes }: Outcome, who: string): void {
+  if (stdoutBytes <= stdout.length) return;
+  throw new RunFailure(
+    "wrong-output",
+    `${who} printed ${stdoutBytes} bytes, and only the first ${stdout.length} can be checked. ` +
+      "Have it print less, or give --expect a pattern that matches within those.",
+  );
+}
+
 /** Throws `RunFailure` unless the run did what is expected. */
 export function checkOutcome(outcome: Outcome, expected: Expectation, who = "The program"): void {
   const { stdout, pattern, isDeclared, remedy } = expected;
@@ -101,11 +104,14 @@ export function checkOutcome(outcome: Outcome, expected: Expectation, who = "The
     throw new RunFailure("run-failed", describeWrongEnding(who, outcome, expected));
   }
   if (pattern && outcome.stdout.toString().search(pattern) < 0) {
+    requireWholeOutput(outcome, who);
     const lines = lastLines(outcome.stdout);
     const printed = lines.length > 0 ? ["It ends:", ...lines].join("\n") : "It is empty.";
     throw new RunFailure("wrong-output", `${who}'s standard output does not match ${show(pattern)}. ${printed}`);
   }
-  if (stdout === null || outcome.stdout.equals(stdout)) return;
+  if (stdout === null) return;
+  requireWholeOutput(outcome, who);
+  if (outcome.stdout.equals(stdout)) return;
   const { line, one, other } = firstDifference(stdout, outcome.stdout);
   const headline = isDeclared
     ? `${who}'s line ${line} differs from expect.stdout.`

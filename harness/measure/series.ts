@@ -1,3 +1,4 @@
+import { RunFailure } from "../engines/run-failure.js";
 import type { Readings } from "../engines/subject.js";
 import type { Events } from "../events.js";
 import { Unmeasurable } from "../native/launch.js";
@@ -5,7 +6,6 @@ import { judge } from "../results/judge.js";
 import type { Metric } from "../results/metrics.js";
 import { roundOrder } from "../statistics/round-order.js";
 import { nextStop } from "../statistics/stop-rule.js";
-import { RunFailure } from "./expectation.js";
 
 export interface Runner {
   /** How it obtains its figures, where there is more than one way. */

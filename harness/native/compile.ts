@@ -5,9 +5,9 @@ import { execa } from "execa";
 import { split } from "shlex";
 import { z } from "zod";
 import { cachedEntry } from "../cache/entries.js";
-import { hashFolder, hashValue } from "../cache/hash.js";
 import { messageOf } from "../errors.js";
 import type { Events } from "../events.js";
+import { hashFolder, hashValue } from "../hash.js";
 import { PACKAGE_ROOT } from "../package.js";
 import { HelperUnavailable } from "./launch.js";
 
@@ -47,13 +47,19 @@ export async function compileProgram(name: keyof NativePrograms, into: string): 
   const folder = join(SOURCE_FOLDER, name);
   const sources = (await readdir(folder)).filter((file) => file.endsWith(".c")).map((file) => join(folder, file));
   const link = (...flags: string[]) =>
-    execa(program, [...args, ...FLAGS, ...flags, ...sources.sort(), "-o", join(into, name)], { reject: false });
+    execa(program, [...args, ...FLAGS, ...flags, ...sources.sort(), "-o", join(into, name)], {
+      reject: false,
+      env: { LC_ALL: "C" },
+    });
   // A static helper is smaller in memory, and so hands a lower peak RSS down to the programs that it starts.
   if (!(await link("-static")).failed) return "static";
   const dynamic = await link();
   if (!dynamic.failed) return "dynamic";
   if (dynamic.code === "ENOENT") {
     throw new HelperUnavailable(`there is no C compiler (${program} was not found)`, INSTALL_COMPILER);
+  }
+  if (dynamic.stderr.includes("No space left on device")) {
+    throw Object.assign(new Error(dynamic.stderr), { code: "ENOSPC" });
   }
   const firstError = dynamic.stderr.split("\n").find((line) => /error/i.test(line));
   const cause = firstError ?? dynamic.code ?? `exit code ${dynamic.exitCode}`;

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import { UsageError } from "../errors.js";
-import { joinShares } from "../run/shard.js";
 import { loadWarnings } from "./doubts.js";
 import { type EngineRecord, type Machine, type Result, resultSchema } from "./schema.js";
+import { joinShares } from "./shard.js";
 
 export interface Shard {
   /** What messages call it. */

@@ -1,12 +1,13 @@
 import { cp, rm } from "node:fs/promises";
 import { z } from "zod";
 import { cachedEntry } from "../cache/entries.js";
-import { hashValue } from "../cache/hash.js";
 import type { Program, Recipe, Rehearsal, Toolchain } from "../engines/engine.js";
+import { RunFailure } from "../engines/run-failure.js";
 import { type Readings, type Subject, withEnvironment } from "../engines/subject.js";
 import { codeOf } from "../errors.js";
 import { FormatError } from "../formats/byte-source.js";
-import { describeOutcome, exitedWith, RunFailure } from "../measure/expectation.js";
+import { hashValue } from "../hash.js";
+import { describeOutcome, exitedWith } from "../measure/expectation.js";
 import { Unmeasurable } from "../native/launch.js";
 import { launchBuild } from "./build-site.js";
 import type { RunContext } from "./context.js";

@@ -5,7 +5,7 @@ import { createRequire } from "node:module";
 import { basename, dirname, join, resolve } from "node:path";
 import { parse } from "jsonc-parser";
 import { z } from "zod";
-import { hashValue, listFiles } from "../cache/hash.js";
+import { hashValue, listFiles } from "../hash.js";
 
 function statusOf(path: string) {
   try {

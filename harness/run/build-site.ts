@@ -1,10 +1,10 @@
 import { readdir, symlink } from "node:fs/promises";
 import { join } from "node:path";
+import { DEFAULTS } from "../defaults.js";
 import type { Program } from "../engines/engine.js";
 import type { Command } from "../engines/subject.js";
 import { type Launch, Unmeasurable } from "../native/launch.js";
 import type { RunContext } from "./context.js";
-import { DEFAULTS } from "./defaults.js";
 import { newFolder } from "./work-folder.js";
 
 export const buildsInPlace = ({ helper }: RunContext): boolean =>

@@ -1,16 +1,16 @@
 import { copyFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import type { Scenario } from "../../generators/fixture.js";
-import { hashFile } from "../cache/hash.js";
 import { executableSubject } from "../engines/executable.js";
 import type { Command, Subject } from "../engines/subject.js";
+import { hashFile } from "../hash.js";
 import { declaredExpectation, type Expectation, endedAsExpected } from "../measure/expectation.js";
 import { attempt, pathsOf } from "../measure/probe.js";
+import { memoize } from "../memoize.js";
 import type { Helper } from "../native/helper.js";
 import { type Launch, Unmeasurable } from "../native/launch.js";
 import type { RunContext } from "./context.js";
 import type { Contestant, Job } from "./job.js";
-import { memoize } from "./memoize.js";
 import { parseCommand } from "./parse-command.js";
 import { redactor } from "./redact.js";
 import { checkScenario, launchScenario } from "./scenario-launch.js";

@@ -1,7 +1,8 @@
 import type { Scenario } from "../../generators/fixture.js";
-import { hashValue } from "../cache/hash.js";
-import { type Expectation, RunFailure } from "../measure/expectation.js";
-import { memoize } from "./memoize.js";
+import { RunFailure } from "../engines/run-failure.js";
+import { hashValue } from "../hash.js";
+import type { Expectation } from "../measure/expectation.js";
+import { memoize } from "../memoize.js";
 
 type Learn = (scenario: Scenario) => Promise<Expectation>;
 

@@ -1,6 +1,6 @@
 import { cacheRoot } from "../cache/location.js";
+import type { RunFailure } from "../engines/run-failure.js";
 import type { Readings } from "../engines/subject.js";
-import type { RunFailure } from "../measure/expectation.js";
 import { Unmeasurable } from "../native/launch.js";
 import { Ledger, measured, unavailable } from "../results/ledger.js";
 import type { Metric } from "../results/metrics.js";

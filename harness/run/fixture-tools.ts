@@ -3,11 +3,11 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { z } from "zod";
 import type { FixtureTools } from "../../generators/fixture.js";
+import { DEFAULTS } from "../defaults.js";
 import { obtainBun } from "../engines/bun/obtain.js";
 import { StepError } from "../errors.js";
 import type { Events } from "../events.js";
 import { cleanEnvironment } from "../measure/environment.js";
-import { DEFAULTS } from "./defaults.js";
 
 const lockfileSchema = z.object({ packages: z.record(z.string(), z.unknown()) });
 const PROGRESS_MS = 250;

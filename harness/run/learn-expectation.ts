@@ -1,5 +1,6 @@
 import type { Scenario } from "../../generators/fixture.js";
 import type { Program } from "../engines/engine.js";
+import { RunFailure } from "../engines/run-failure.js";
 import {
   checkOutcome,
   declaredExpectation,
@@ -7,7 +8,6 @@ import {
   type Expectation,
   firstDifference,
   PATTERN_REMEDY,
-  RunFailure,
 } from "../measure/expectation.js";
 import type { Outcome } from "../native/launch.js";
 

@@ -1,5 +1,5 @@
 import type { Scenario } from "../../generators/fixture.js";
-import { RunFailure } from "../measure/expectation.js";
+import { RunFailure } from "../engines/run-failure.js";
 import type { Trial } from "../measure/probe.js";
 import { regionsOf } from "../measure/sizes.js";
 import type { RunContext } from "./context.js";

@@ -4,6 +4,7 @@ import { parseVariant } from "../engines/variant.js";
 import { messageOf, UsageError } from "../errors.js";
 import { type Metric, selectMetrics } from "../results/metrics.js";
 import type { Plan } from "../results/schema.js";
+import { shareOf } from "../results/shard.js";
 import { linePattern, resolveVariant } from "./catalogue.js";
 import { commandJob } from "./command-job.js";
 import { fixtureJob } from "./fixture-job.js";
@@ -13,7 +14,6 @@ import { labelsFor } from "./labels.js";
 import { programJob } from "./program-job.js";
 import { type Request, requestsOf } from "./requests.js";
 import { chooseScenarios } from "./scenarios.js";
-import { shareOf } from "./shard.js";
 import type { LabelledVariant } from "./variant-entrants.js";
 
 export interface PlannedJob extends Job {

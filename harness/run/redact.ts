@@ -2,8 +2,8 @@
 import { relative, resolve } from "node:path";
 import type { Scenario } from "../../generators/fixture.js";
 import type { Program } from "../engines/engine.js";
+import { RunFailure } from "../engines/run-failure.js";
 import type { Command } from "../engines/subject.js";
-import { RunFailure } from "../measure/expectation.js";
 import { foldersAbove } from "./build-inputs.js";
 import { abbreviateFolder } from "./labels.js";
 

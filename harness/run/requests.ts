@@ -1,12 +1,12 @@
 import type { Fixture } from "../../generators/fixture.js";
 import type { Config } from "../config/load.js";
+import { DEFAULTS } from "../defaults.js";
 import { UsageError } from "../errors.js";
 import { type Metric, selectMetrics } from "../results/metrics.js";
 import type { Plan } from "../results/schema.js";
 import { SWEEP_METRICS } from "../results/sweep.js";
 import type { SuitePart } from "../suites/suite.js";
 import { entryProgram, resolveFixture, resolveSuite } from "./catalogue.js";
-import { DEFAULTS } from "./defaults.js";
 import type { UserProgram } from "./program-job.js";
 
 /** All that a run's suites and flags ask of one fixture. */

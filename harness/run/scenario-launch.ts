@@ -1,9 +1,9 @@
 import { existsSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Scenario } from "../../generators/fixture.js";
-import { hashValue } from "../cache/hash.js";
 import type { Command } from "../engines/subject.js";
 import { UsageError } from "../errors.js";
+import { hashValue } from "../hash.js";
 import type { Launch } from "../native/launch.js";
 import { isFile } from "./build-inputs.js";
 import type { RunContext } from "./context.js";

@@ -1,8 +1,8 @@
 import type { Toolchain } from "../engines/engine.js";
+import { RunFailure } from "../engines/run-failure.js";
 import type { Variant } from "../engines/variant.js";
 import { StepError } from "../errors.js";
 import type { Events } from "../events.js";
-import { RunFailure } from "../measure/expectation.js";
 import type { EngineRecord } from "../results/schema.js";
 import { shortenHome } from "./labels.js";
 

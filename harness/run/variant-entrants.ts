@@ -1,9 +1,10 @@
 import type { Scenario } from "../../generators/fixture.js";
 import type { Program, Rehearsal, Toolchain } from "../engines/engine.js";
+import { RunFailure } from "../engines/run-failure.js";
 import { type Command, withEnvironment } from "../engines/subject.js";
 import type { Variant } from "../engines/variant.js";
 import { UsageError } from "../errors.js";
-import { checkOutcome, RunFailure } from "../measure/expectation.js";
+import { checkOutcome } from "../measure/expectation.js";
 import { buildAgain, installArtifact, type Sources } from "./artifacts.js";
 import { buildsInPlace } from "./build-site.js";
 import type { RunContext } from "./context.js";

@@ -14,7 +14,7 @@ async function seconds(work: () => Promise<unknown>): Promise<number> {
 }
 
 /** Writes a fixture into a new folder, and gives its entry. */
-async function generate(name: string, parent: string): Promise<string> {
+export async function generate(name: string, parent: string): Promise<string> {
   const fixture = findFixture(name);
   if (!fixture) throw new Error(`There is no fixture ${name}`);
   const folder = await newFolder(parent, name);

@@ -12,8 +12,21 @@ export interface Ratio {
   ours: number;
   yardstick: number;
   unit: "s" | "bytes";
-  /** The most that `ours / yardstick` may be. */
-  target: number;
+  /** The most that `ours / yardstick` may be. Null for a part of another row, shown to explain it. */
+  target: number | null;
+}
+
+/** Every sample of each of two measurements, taken in turns. */
+export async function inTurns<Sample>(
+  rounds: number,
+  first: () => Promise<Sample>,
+  second: () => Promise<Sample>,
+): Promise<[Sample[], Sample[]]> {
+  const samples: [Sample[], Sample[]] = [[], []];
+  for (let round = 0; round < rounds; round++) {
+    for (const side of roundOrder(2, round, 1)) samples[side]?.push(await (side === 0 ? first : second)());
+  }
+  return samples;
 }
 
 /** The median of each of two measurements, taken in turns. */
@@ -22,9 +35,6 @@ export async function interleave(
   ours: () => Promise<number>,
   yardstick: () => Promise<number>,
 ): Promise<Pick<Ratio, "ours" | "yardstick">> {
-  const samples: [number[], number[]] = [[], []];
-  for (let round = 0; round < rounds; round++) {
-    for (const side of roundOrder(2, round, 1)) samples[side]?.push(await (side === 0 ? ours : yardstick)());
-  }
+  const samples = await inTurns(rounds, ours, yardstick);
   return { ours: median(samples[0]), yardstick: median(samples[1]) };
 }

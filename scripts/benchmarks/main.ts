@@ -6,11 +6,23 @@ import { textTable } from "../../reports/blocks.js";
 import { renderMarkdown } from "../../reports/markdown.js";
 import { formatValue } from "../../reports/units.js";
 import { generatorBenchmark } from "./generator.js";
+import { helpBenchmark, overheadBenchmark, scaleBenchmark } from "./harness.js";
+import { spawnBenchmark, traceBenchmark } from "./helper.js";
 import { regionsBenchmark, walkBenchmark } from "./inspector.js";
 import type { Benchmark, Ratio } from "./interleave.js";
 import { reportBenchmark } from "./report.js";
 
-const BENCHMARKS: readonly Benchmark[] = [regionsBenchmark, walkBenchmark, generatorBenchmark, reportBenchmark];
+const BENCHMARKS: readonly Benchmark[] = [
+  spawnBenchmark,
+  traceBenchmark,
+  overheadBenchmark,
+  helpBenchmark,
+  scaleBenchmark,
+  regionsBenchmark,
+  walkBenchmark,
+  generatorBenchmark,
+  reportBenchmark,
+];
 
 const names = BENCHMARKS.map(({ name }) => name);
 const wanted = process.argv.slice(2);
@@ -26,13 +38,13 @@ for (const { name, measure } of BENCHMARKS.filter(({ name }) => wanted.length ==
   ratios.push(...(await withWorkFolder(defaultWorkDir(), measure)));
 }
 
-const isMet = ({ ours, yardstick, target }: Ratio) => ours / yardstick <= target;
+const isMet = ({ ours, yardstick, target }: Ratio) => target === null || ours / yardstick <= target;
 const rows = ratios.map((ratio) => [
   ratio.what,
   formatValue(ratio.ours, ratio.unit),
   formatValue(ratio.yardstick, ratio.unit),
   (ratio.ours / ratio.yardstick).toFixed(2),
-  `${ratio.target}${isMet(ratio) ? "" : " (missed)"}`,
+  `${ratio.target ?? ""}${isMet(ratio) ? "" : " (missed)"}`,
 ]);
 console.log(renderMarkdown([textTable("Speed", ["Work", "Median", "Yardstick", "Ratio", "At most"], rows)]));
 process.exitCode = ratios.every(isMet) ? 0 : 1;

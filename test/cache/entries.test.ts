@@ -7,10 +7,10 @@ import { expect, test, vi } from "vitest";
 import { z } from "zod";
 import { cacheUsage, cleanCache } from "../../harness/cache/clean.js";
 import { cachedEntry } from "../../harness/cache/entries.js";
-import { listFiles } from "../../harness/cache/hash.js";
 import { CACHE_KINDS } from "../../harness/cache/location.js";
 import { StepError } from "../../harness/errors.js";
 import { SILENT } from "../../harness/events.js";
+import { listFiles } from "../../harness/hash.js";
 import { writeFiles } from "../support/bun.js";
 import { recordEvents, useEmptyCache } from "../support/registry.js";
 

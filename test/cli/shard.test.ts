@@ -3,7 +3,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { beforeAll, expect, test } from "vitest";
 import { mergeShards } from "../../harness/results/merge.js";
-import { joinShares, shareOf } from "../../harness/run/shard.js";
+import { joinShares, shareOf } from "../../harness/results/shard.js";
 import { scratch } from "../support/bun.js";
 import { bench, benchRun } from "../support/cli.js";
 

@@ -3,10 +3,10 @@ import { existsSync, readdirSync, readFileSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { z } from "zod";
-import { listFiles } from "../../harness/cache/hash.js";
 import { cachedVersions, listVersions, obtainFromNpm } from "../../harness/engines/npm/obtain.js";
 import { RegistryPackage } from "../../harness/engines/npm/registry.js";
 import { StepError, UsageError } from "../../harness/errors.js";
+import { listFiles } from "../../harness/hash.js";
 import { recordEvents, startRegistry, TOKEN, tarball, useEmptyCache } from "../support/registry.js";
 
 const BODY = randomBytes(3_000_000);

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { hashFile } from "../../cache/hash.js";
-import { RunFailure } from "../../measure/expectation.js";
+import { hashFile } from "../../hash.js";
 import type { BuildJob, Program } from "../engine.js";
+import { RunFailure } from "../run-failure.js";
 import type { Mode } from "./options.js";
 
 /** All that decides what the scenarios record. */

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { withFileSource } from "../../file-source.js";
 import { readLayout } from "../../formats/layout.js";
-import { RunFailure } from "../../measure/expectation.js";
 import type { BuildJob, BuildSpec, Program, Recipe } from "../engine.js";
+import { RunFailure } from "../run-failure.js";
 import { examineEffects } from "./effects.js";
 import { ERASED_FOLDER, erasedLoaders, eraseTypes } from "./erase-types.js";
 import type { ObtainedBun } from "./obtain.js";

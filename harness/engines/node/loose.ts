@@ -1,10 +1,10 @@
 import { cp } from "node:fs/promises";
 import { join } from "node:path";
 import { UsageError } from "../../errors.js";
-import { RunFailure } from "../../measure/expectation.js";
 import { Unmeasurable } from "../../native/launch.js";
 import type { BuildSpec, Program, Recipe, Rehearsal } from "../engine.js";
 import { cacheFiles, emptyFolder, looseFiles, placeSources, writeDescription } from "../loose-files.js";
+import { RunFailure } from "../run-failure.js";
 import { type Subject, withEnvironment } from "../subject.js";
 import { proveCompileCache, proveFirstRun } from "./compile-cache.js";
 import { decodeTimer } from "./decode-timer.js";

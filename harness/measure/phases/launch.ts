@@ -2,10 +2,10 @@ import { mkdir, mkdtemp, readFile, realpath, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { DENO_RUN } from "../../engines/deno/command.js";
+import { RunFailure } from "../../engines/run-failure.js";
 import type { Command } from "../../engines/subject.js";
 import { type Launch, Unmeasurable } from "../../native/launch.js";
 import { PACKAGE_ROOT } from "../../package.js";
-import { RunFailure } from "../expectation.js";
 import type { ModuleGraph, Trial, Workbench } from "../probe.js";
 import { type DriverJob, type DriverReport, JOB_VARIABLE, type ModuleTimes } from "./driver/protocol.js";
 

@@ -1,5 +1,5 @@
 import { UsageError } from "../errors.js";
-import type { Plan } from "../results/schema.js";
+import type { Plan } from "./schema.js";
 
 export function parseShard(text: string): NonNullable<Plan["shard"]> {
   const [index = 0, count = 0] = /^\s*(\d{1,4})\s*\/\s*(\d{1,4})\s*$/.exec(text)?.slice(1).map(Number) ?? [];

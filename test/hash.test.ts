@@ -2,8 +2,8 @@ import { createHash, randomBytes } from "node:crypto";
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { hashFile, hashFolder, hashValue, listFiles } from "../../harness/cache/hash.js";
-import { writeFiles } from "../support/bun.js";
+import { hashFile, hashFolder, hashValue, listFiles } from "../harness/hash.js";
+import { writeFiles } from "./support/bun.js";
 
 test("a file longer than one read has its SHA-256", async () => {
   const data = randomBytes(2_500_000);

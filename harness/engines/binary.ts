@@ -1,0 +1,69 @@
+import { constants } from "node:fs";
+import { access, stat } from "node:fs/promises";
+import { homedir } from "node:os";
+import { isAbsolute, resolve } from "node:path";
+import type { Options } from "execa";
+import { StepError, UsageError } from "../errors.js";
+import { withFileSource } from "../file-source.js";
+
+/** Makes the error for a binary that turns out not to be the engine. */
+export type Refusal = (cause: string) => Error;
+
+const ANSWER_SECONDS = 30;
+
+/** The file that the text after `ENGINE@` names, or null if it names a release. */
+export function localPath(engine: string, spec: string): string | null {
+  // "~1.4.0" is a range, and "~/bun" a path.
+  if (/^(\.\.?|~)([/\\]|$)/.test(spec) || isAbsolute(spec)) return resolve(spec.replace(/^~/, () => homedir()));
+  if (!spec.includes("/")) return null;
+  throw new UsageError(`A path must start with ./, ../, / or ~/. Write ${engine.toLowerCase()}@./${spec}.`);
+}
+
+export function refusalOfLocal(engine: string, path: string): Refusal {
+  const remedy = `Give the path of a ${engine.toLowerCase()} executable, or a version.`;
+  return (cause) => new UsageError(`Cannot use ${path} as ${engine}: ${cause}. ${remedy}`);
+}
+
+export function refusalOfRelease(engine: string, version: string): Refusal {
+  return (cause) =>
+    new StepError(
+      `${engine} ${version} was downloaded but does not work here: ${cause}. Choose another version or a local build, ` +
+        "and check that COLDBENCH_CACHE_DIR is on a file system that may run programs.",
+    );
+}
+
+export async function requireExecutable(path: string, refuse: Refusal): Promise<void> {
+  const status = await stat(path).catch(() => null);
+  if (!status) throw refuse("there is no such file");
+  if (!status.isFile()) throw refuse(status.isDirectory() ? "it is a folder" : "it is not a regular file");
+  await access(path, constants.R_OK | constants.X_OK).catch(() => {
+    throw refuse("it lacks read or execute permission (chmod +rx)");
+  });
+}
+
+export const isScript = (path: string): boolean =>
+  withFileSource(path, (file) => Buffer.from(file.read(0, Math.min(2, file.size))).toString()) === "#!";
+
+/** Asks a binary about itself. The refusal names the first argument. */
+export async function ask(
+  executable: string,
+  args: readonly string[],
+  options: Pick<Options, "cwd" | "env">,
+  refuse: Refusal,
+): Promise<{ stdout: string; stderr: string }> {
+  const { execa } = await import("execa");
+  const answer = await execa(executable, args, {
+    cwd: options.cwd,
+    env: options.env,
+    stdin: "ignore",
+    timeout: ANSWER_SECONDS * 1000,
+    killSignal: "SIGKILL",
+    maxBuffer: 1 << 20,
+    reject: false,
+  });
+  if (!answer.failed) return answer;
+  const ending = answer.timedOut
+    ? `no answer in ${ANSWER_SECONDS} s`
+    : (answer.signal ?? answer.code ?? `exit code ${answer.exitCode}`);
+  throw refuse(`\`${args[0]}\` failed (${ending})`);
+}

@@ -1,0 +1,12 @@
+import { StepError } from "../errors.js";
+import type { Failure } from "../results/schema.js";
+
+/** One variant failed. The run records it and goes on with the others. */
+export class RunFailure extends StepError {
+  constructor(
+    readonly kind: Exclude<Failure["kind"], "rejected-cache">,
+    message: string,
+  ) {
+    super(message);
+  }
+}
