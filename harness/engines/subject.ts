@@ -48,8 +48,14 @@ export interface CacheProof {
   decodeTimer: { command: Command; read(outcome: Outcome): Reading } | Unmeasurable;
 }
 
-/** Runs a command in one scenario, without judging how it ends. */
-export type RunScenario = (command: Command) => Promise<Outcome>;
+/**
+ * Runs a command in one scenario, without judging how it ends. `amend` sees the variables as the scenario and the
+ * variant have set them, and gives those to put on top.
+ */
+export type RunScenario = (
+  command: Command,
+  amend?: (environment: Command["environment"]) => Command["environment"],
+) => Promise<Outcome>;
 
 /** A built program, where it stands, with what its engine knows about it. */
 export interface Subject {

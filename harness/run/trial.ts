@@ -42,7 +42,10 @@ export async function proveTrial(
   };
   const { leftChildren } = await run(subject.command, context.start);
   if (leftChildren) warn("it leaves processes behind. They are ended when it exits, and their cost is not counted.");
-  const proof = await subject.proveCache((command) => context.start(launch(command)));
+  const proof = await subject.proveCache((command, amend) => {
+    const { environment, ...rest } = launch(command);
+    return context.start({ ...rest, environment: { ...environment, ...amend?.(environment) } });
+  });
   const unlisted = countUnlisted(subject, proof);
   if (unlisted > 0) {
     warn(`it loads ${unlisted} modules by names that are computed. Their source is left out of sizes and pages.`);

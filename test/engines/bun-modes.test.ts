@@ -110,6 +110,7 @@ test.each([
   ["bun@1.5.0:aot,cjs", [], /contradict/],
   ["bun@1.5.0:no-bytecode,order", [], /contradict/],
   ["bun@1.4.1", ["--target", "bun-windows-x64"], /would download/],
+  ["bun@1.4.1", ["--compile-executable-path=other"], /not be those of the variant's engine/],
   ["bun@1.4.1", ["--outfile=x"], /Remove --outfile/],
 ])("%s %j is refused before any build", async (text, flags, complaint) => {
   await expect(recipeOf(text, { flags })).rejects.toThrow(complaint);

@@ -26,12 +26,12 @@ async function run({ executable, args, environment }) {
   return { stdout: Buffer.from(stdout), stderr: Buffer.from(stderr) };
 }
 
-async function open(...options) {
+async function open(options = [], flags = []) {
   const root = writeFiles(SOURCES, scratch("é tree"));
   const files = Object.keys(SOURCES);
   const program = { kind: "user", root, entry: "main.mjs", files, hash: "", scenarios: [{ name: "start", args: [] }] };
   const toolchain = await denoEngine.obtain("2.9.6", SILENT);
-  const recipe = await toolchain.recipe(program, { options: new Map(options.map((name) => [name, null])), flags: [] });
+  const recipe = await toolchain.recipe(program, { options: new Map(options.map((name) => [name, null])), flags });
   const subject = await recipe.open(scratch("é deno"), { runScenario: run });
   return { root, subject, source: toolchain.sourceCommand(program, []) };
 }
@@ -60,6 +60,19 @@ describe("Deno", () => {
     });
   });
 
+  it("times decoding under V8 flags of the variant's own", async () => {
+    const { subject } = await open([], ["--v8-flags=--no-lazy"]);
+    const { decodeTimer } = await subject.proveCache(run);
+    expect(decodeTimer.command.args.filter((flag) => flag.startsWith("--v8-flags"))).toEqual([
+      expect.stringMatching(/=--no-lazy,--log-function-events/),
+    ]);
+    expect(decodeTimer.read(await run(decodeTimer.command))).toBeGreaterThan(0);
+  });
+
+  it.each(["--watch", "--watch-hmr", "--unstable-hmr", "--inspect-brk=9229"])("refuses %s", async (flag) => {
+    await expect(open([], [flag])).rejects.toThrow(/never ends/);
+  });
+
   it("catches damaged code that Deno has already mended", async () => {
     const { subject } = await open();
     const { path, ranges } = subject.files.find((file) => file.path.endsWith("v8_code_cache_v2"));
@@ -71,7 +84,7 @@ describe("Deno", () => {
   });
 
   it.each(["no-code-cache", "first-run"])("takes nothing from a cache under %s", async (option) => {
-    const { subject } = await open(option);
+    const { subject } = await open([option]);
     await run(subject.command);
     expect(await subject.proveCache(run)).toEqual({ hits: 0, decodeTimer: expect.any(Unmeasurable) });
     expect(sizeReadings(subject)["size.bytecode"]).toBe(0);

@@ -20,7 +20,9 @@ const SOURCES = {
   "word.mjs": 'export const word = "hello";\n',
 };
 
-const run = (command, folder = "/") => runPlainly({ ...command, folder, timeoutSeconds: 120 });
+const runIn = (folder, command) => runPlainly({ ...command, folder, timeoutSeconds: 120 });
+const run = (command, amend) =>
+  runIn("/", { ...command, environment: { ...command.environment, ...amend?.(command.environment) } });
 const programOf = () => ({
   name: "hello",
   kind: "generated",
@@ -43,7 +45,7 @@ async function install(text) {
   const outputFolder = scratch("é artifact");
   const runScenario = (command) => run(command);
   const step = async (command) => {
-    const { ending, stderr } = await run(command, program.root);
+    const { ending, stderr } = await runIn(program.root, command);
     expect(ending, stderr.toString()).toEqual({ kind: "exit", code: 0 });
   };
   await recipe.build({ outputFolder, scratchFolder: scratch(), step, runScenario });
@@ -123,6 +125,19 @@ describe("a single executable", { timeout: 300_000 }, () => {
     expect(stdout + stderr).toMatch(/refused/);
     expect(exitCode).toBe(1);
     expect(rowOf(result.measurements, { metric: "size.bytecode" }).value).toBe(codeCache.end - codeCache.start);
+  });
+
+  test("is proven under the NODE_OPTIONS of each scenario, even where they silence Node's warning", async () => {
+    const scenarios = {
+      quiet: { env: { NODE_OPTIONS: "--no-warnings" } },
+      jitless: { env: { NODE_OPTIONS: "--no-warnings --jitless" } },
+    };
+    const config = JSON.stringify({ programs: { app: { entry: "main.mjs", scenarios } } });
+    const cwd = writeFiles({ ...SOURCES, "bench.config.json": config });
+    const { exitCode, result } = await benchRun(["--variant", "node:sea", "--metrics", "cache.hits"], { cwd });
+    expect(result.failures).toMatchObject([{ kind: "rejected-cache", scenario: "jitless" }]);
+    expect(rowOf(result.measurements, { scenario: "quiet" }).value).toBe(1);
+    expect(exitCode).toBe(1);
   });
 
   test("with a snapshot runs the program at each start, with that start's arguments", async () => {

@@ -39,6 +39,14 @@ test("downloads one file with progress, keeps no second copy or token, and then 
   for (const file of await listFiles(root)) expect(readFileSync(join(root, file)).includes(TOKEN)).toBe(false);
 });
 
+test("a release that npm's settings hold back is refused with their names", async () => {
+  const { registry, obtain } = await setUp();
+  vi.stubEnv("npm_config_before", "2020-01-01");
+  const listing = { versions: { "1.2.0": { version: "1.2.0" } }, time: { "1.2.0": "2021-01-01T00:00:00Z" } };
+  registry.fault = (_, response) => response.end(JSON.stringify(listing));
+  await expect(obtain("1.2.0")).rejects.toThrow(/`before` or `min-release-age`.*older version/);
+});
+
 test("tags and ranges follow the registry, and offline keep their last answer with a notice", async () => {
   const { registry, tags, events, obtain } = await setUp();
   const resolveAll = () => Promise.all(["latest", "Canary", "1.x", "~1.2"].map(async (s) => (await obtain(s)).version));

@@ -72,17 +72,20 @@ function valuesOf(flag: string, flags: readonly string[]): string[] {
 
 const hasFlag = (flag: string, flags: readonly string[]) => valuesOf(flag, flags).length > 0;
 
+const otherRuntime = (flag: string, verb: string) =>
+  new UsageError(
+    `Remove ${flag} from the variant's flags: Bun would ${verb} that runtime, and the figures would ` +
+      "not be those of the variant's engine. To measure another build of Bun, name it: bun@./path/to/bun.",
+  );
+
 function checkRawFlags(flags: readonly string[]): void {
   const output = ["--outfile", "--outdir"].find((flag) => hasFlag(flag, flags));
   if (output)
     throw new UsageError(`Remove ${output} from the variant's flags: bench chooses where a build is written.`);
   if (hasFlag("--watch", flags)) throw new UsageError("Remove --watch from the variant's flags: a build must end.");
   const target = valuesOf("--target", flags).find((value) => !["bun", "node", "browser"].includes(value));
-  if (target === undefined) return;
-  throw new UsageError(
-    `Remove --target=${target} from the variant's flags: Bun would download that runtime, and the figures would ` +
-      "not be those of the variant's engine. To measure another build of Bun, name it: bun@./path/to/bun.",
-  );
+  if (target !== undefined) throw otherRuntime(`--target=${target}`, "download");
+  if (hasFlag("--compile-executable-path", flags)) throw otherRuntime("--compile-executable-path", "embed");
 }
 
 function checkContradictions(options: BuildOptions): void {

@@ -51,13 +51,13 @@ export function findRejection({ found, stored }: CacheLog, rewritten: boolean): 
  * `withFlags` must give a command with a `DENO_DIR` of its own.
  */
 export async function decodeTimer(
-  withFlags: (flag: string) => Command,
+  withFlags: (v8Flags: string) => Command,
   logFile: string,
   proven: CacheLog,
   run: RunScenario,
 ): Promise<CacheProof["decodeTimer"]> {
   if (/[,%]/.test(logFile)) return new Unmeasurable("V8 cannot log to a path that holds a comma or a percent sign");
-  const command = withFlags(`--v8-flags=--log-function-events,--no-logfile-per-isolate,--logfile=${logFile}`);
+  const command = withFlags(`--log-function-events,--no-logfile-per-isolate,--logfile=${logFile}`);
   await run(command);
   rmSync(logFile, { force: true });
   return {

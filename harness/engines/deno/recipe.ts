@@ -4,7 +4,7 @@ import { Unmeasurable } from "../../native/launch.js";
 import type { BuildSpec, Program, Recipe } from "../engine.js";
 import { emptyFolder, looseFiles, placeSources, privateCopy, writeDescription } from "../loose-files.js";
 import type { CacheProof, RunScenario } from "../subject.js";
-import { denoRun } from "./command.js";
+import { denoRun, withV8Flags } from "./command.js";
 import { codeCacheState, settleDenoDir } from "./deno-dir.js";
 import type { ObtainedDeno } from "./obtain.js";
 import { countHits, decodeTimer, findRejection, readCacheLog } from "./proof.js";
@@ -13,7 +13,7 @@ export function denoRecipe(deno: ObtainedDeno, program: Program, spec: BuildSpec
   const firstRun = spec.options.has("first-run");
   const flags = [...(spec.options.has("no-code-cache") ? ["--no-code-cache"] : []), ...spec.flags];
   const usesCache = !firstRun && !flags.includes("--no-code-cache");
-  if (flags.some((flag) => /^--(watch|hmr|inspect-(brk|wait))(=|$)/.test(flag))) {
+  if (flags.some((flag) => /^--(watch|(watch-|unstable-)?hmr|inspect-(brk|wait))(=|$)/.test(flag))) {
     throw new UsageError("With --watch, --hmr, --inspect-brk or --inspect-wait, Deno never ends. Remove the flag.");
   }
   // The scenarios decide what the caches hold.
@@ -45,7 +45,8 @@ export function denoRecipe(deno: ObtainedDeno, program: Program, spec: BuildSpec
         }
         const rejection = findRejection(log, (await codeCacheState(denoDir)) !== filled);
         if (rejection) return { hits, rejection, decodeTimer: new Unmeasurable("the engine rejected its cache") };
-        const logging = (flag: string) => denoRun(executable, [...flags, flag], entry, join(folder, "decode-dir"));
+        const logging = (v8Flags: string) =>
+          denoRun(executable, withV8Flags(flags, v8Flags), entry, join(folder, "decode-dir"));
         return { hits, loaded: log.found, decodeTimer: await decodeTimer(logging, join(folder, "v8.log"), log, run) };
       }
       return { ...(await looseFiles({ runtime: [executable], program, root, cache })), command, reset, proveCache };

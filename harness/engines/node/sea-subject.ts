@@ -4,14 +4,18 @@ import { join } from "node:path";
 import type { Layout } from "../../formats/layout.js";
 import { Unmeasurable } from "../../native/launch.js";
 import { V8_UNKNOWN_PARTS, v8Anatomy } from "../loose-files.js";
-import { type CacheProof, type Command, type RunScenario, type Subject, withEnvironment } from "../subject.js";
+import type { CacheProof, Command, RunScenario, Subject } from "../subject.js";
 
 const REJECTED = "Code cache data rejected.";
 const WATCHING = "coldbench: watching the code cache";
 
-/** Node prints its warning a tick later, so `process.exit` or `--no-warnings` would hide it. This prints it at once. */
+/**
+ * `--no-warnings` would hide Node's warning. Newer releases emit its event at once. Older ones call `emitWarning`,
+ * whose event comes a tick later, and never after `process.exit`.
+ */
 const WATCHER = `
 const say = (line) => require("node:fs").writeSync(2, line + "\\n");
+process.on("warning", ({ message }) => message === ${JSON.stringify(REJECTED)} && say(message));
 const { emitWarning } = process;
 process.emitWarning = function (warning, ...rest) {
   if (warning === ${JSON.stringify(REJECTED)}) say(warning);
@@ -25,8 +29,11 @@ async function watchedErrors(command: Command, run: RunScenario): Promise<Buffer
   try {
     const watcher = join(folder, "watcher.cjs");
     await writeFile(watcher, WATCHER);
-    const NODE_OPTIONS = `${command.environment.NODE_OPTIONS ?? ""} --require ${JSON.stringify(watcher)}`;
-    return (await run(withEnvironment(command, { NODE_OPTIONS }))).stderr;
+    // V8's flags decide whether a cache is accepted, so those of the measured runs must stay.
+    const { stderr } = await run(command, ({ NODE_OPTIONS = "" }) => ({
+      NODE_OPTIONS: `${NODE_OPTIONS} --require ${JSON.stringify(watcher)}`,
+    }));
+    return stderr;
   } finally {
     await rm(folder, { recursive: true });
   }

@@ -6,12 +6,15 @@ const REFUSED = "the registry refused access. Check the credentials in your npm 
 const CORRUPT = "the download does not match the registry's checksum. Try again, and check any proxy or mirror.";
 const CUT = "the connection broke before the end. Try again.";
 const SLOW = "the registry did not answer in time. Try again, or raise npm's `fetch-timeout`.";
+const HELD_BACK = "npm's `before` or `min-release-age` setting holds it back. Name an older version, or unset that.";
 
 const CAUSES: Record<string, string> = {
   E401: REFUSED,
   E403: REFUSED,
   E404: "the registry does not have it (404). Check that `npm config get registry` names one that does.",
   E429: "the registry is limiting requests (429). Wait a little and try again.",
+  ETARGET: HELD_BACK,
+  ENOVERSIONS: HELD_BACK,
   EINTEGRITY: CORRUPT,
   ECONNRESET: CUT,
   EBADSIZE: CUT,
