@@ -1,8 +1,15 @@
 import prettyBytes from "pretty-bytes";
 import type { Unit } from "../harness/results/metrics.js";
 
-const withSeparators = (value: number, options: Intl.NumberFormatOptions): string =>
-  value.toLocaleString("en-US", options);
+/** Making a format costs far more than using it, and a page has thousands of numbers. */
+const formats = new Map<string, Intl.NumberFormat>();
+
+function withSeparators(value: number, options: Intl.NumberFormatOptions): string {
+  const key = JSON.stringify(options);
+  const format = formats.get(key) ?? new Intl.NumberFormat("en-US", options);
+  formats.set(key, format);
+  return format.format(value);
+}
 
 function formatSeconds(seconds: number, digits: number): string {
   // Rounding comes first, so that 0.9999 s does not become "1,000 ms".
