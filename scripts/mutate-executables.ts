@@ -17,7 +17,7 @@ const RESIDENT_BYTES = 1.5e9;
 const options = program
   .option("--first <seed>", "the first seed", Number, 1)
   .option("--count <n>", "the number of cases", Number, 1e6)
-  .option("--cpu-seconds <n>", "stop early after this much processor time", Number, 240)
+  .option("--cpu-seconds <n>", "stop early after this much processor time", Number, 3600)
   .parse()
   .opts<Pick<Job, "first" | "count" | "cpuSeconds">>();
 
