@@ -17,8 +17,10 @@ function insideUnion(issue: z.core.$ZodIssue): z.core.$ZodIssue[] {
   const [fitting, ...others] = issue.errors.filter((own) =>
     own.every(({ code, path }) => code !== "invalid_type" || path.length > 0),
   );
-  if (!fitting || others.length > 0) return [issue];
-  return fitting.map((inner) => ({ ...inner, path: [...issue.path, ...inner.path] }));
+  if (others.length > 0) return [issue];
+  if (fitting) return fitting.flatMap((inner) => insideUnion({ ...inner, path: [...issue.path, ...inner.path] }));
+  const types = issue.errors.flat().flatMap((own) => (own.code === "invalid_type" ? own.expected : []));
+  return [{ ...issue, message: `${issue.message}: expected ${types.join(" or ")}` }];
 }
 
 /** One line for each problem, with its key. Misspelt keys come first, since they also cause missing ones. */
