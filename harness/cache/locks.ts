@@ -9,17 +9,21 @@ const POLL_MS = 100;
 
 type Release = () => Promise<void>;
 
+const held = new Set<string>();
+// The library's own exit hook is lost when a later major version of signal-exit, such as execa's, is loaded too.
+process.once("exit", () => {
+  for (const entry of held) rmSync(`${entry}.lock`, { recursive: true, force: true });
+});
+
 /** Null while another holds the entry's lock. */
 export async function tryLock(entry: string): Promise<Release | null> {
   const { lock } = await import("proper-lockfile");
   try {
     // A holder that stalls can lose its lock. That only doubles work, because entries appear by an atomic rename.
     const release = await lock(entry, { realpath: false, stale: STALE_MS, update: RENEW_MS, onCompromised() {} });
-    // The library's own exit hook is lost when a later major version of signal-exit, such as execa's, is loaded too.
-    const removeLock = () => rmSync(`${entry}.lock`, { recursive: true, force: true });
-    process.once("exit", removeLock);
+    held.add(entry);
     return () => {
-      process.off("exit", removeLock);
+      held.delete(entry);
       return release().catch(() => {});
     };
   } catch (error) {

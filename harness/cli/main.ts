@@ -20,12 +20,18 @@ for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
   // Exiting runs the clean-up, and the helper ends the measured program once we are gone.
   process.on(signal, () => process.exit(128 + constants.signals[signal]));
 }
+let outputError: Error | undefined;
 for (const stream of [process.stdout, process.stderr]) {
-  // A reader such as `head` may leave early. The run still finishes and saves its result.
+  // The run still finishes and saves its result. A reader that leaves early, such as `head`, is no failure.
   stream.on("error", (error) => {
-    if (codeOf(error) !== "EPIPE") process.exit(report(error));
+    if (codeOf(error) !== "EPIPE") outputError ??= error;
   });
 }
+process.once("exit", (code) => {
+  if (!outputError || code > 128) return;
+  console.error(`bench: Cannot print: ${outputError.message}. Free some space, or send the output elsewhere.`);
+  process.exitCode = ExitCode.failed;
+});
 
 const program = new Command("bench")
   .description("What a JavaScript build costs to ship and to start")

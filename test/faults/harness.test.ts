@@ -1,10 +1,10 @@
-import { chmodSync, readFileSync, rmSync } from "node:fs";
+import { chmodSync, closeSync, openSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { bunPath, scratch, writeFiles } from "../support/bun.js";
 import { bench } from "../support/cli.js";
 import { ended, holdable, namesIn, QUICK } from "../support/faults.js";
-import { startRegistry, useEmptyCache } from "../support/registry.js";
+import { startRegistry, tarball, useEmptyCache } from "../support/registry.js";
 
 const SIGNALS = ["SIGINT", "SIGKILL"];
 const saved = (out) => JSON.parse(readFileSync(join(out, "result.json"), "utf8"));
@@ -39,15 +39,20 @@ test("a signal during a build leaves nothing running, and a rerun succeeds", asy
   await interruptEach(["--entry", entry, "--variant", `bun@${wrapper.path}`, ...QUICK], wrapper);
 });
 
-test("a signal during a download leaves no entry, and a clean removes the remains", async () => {
-  const cache = useEmptyCache();
-  const registry = await startRegistry({ "1.4.1": Buffer.alloc(1) });
-  const run = bench(["run", "--fixture", "hello", "--variant", "bun@1.4.1", ...QUICK]);
-  registry.fault = (request) => request.url.endsWith(".tgz") && run.kill("SIGINT");
-  expect((await run).exitCode).toBe(130);
-  expect(namesIn(join(cache, "engines"))).toEqual([expect.stringContaining(".partial-")]);
+test.each(SIGNALS)("%s during a download leaves no entry, and a rerun succeeds", async (signal) => {
+  const archive = tarball({ "package/bin/bun": readFileSync(await bunPath("1.4.1")) });
+  const engines = join(useEmptyCache(), "engines");
+  const registry = await startRegistry({ "1.4.1": archive });
+  const start = () => bench(["run", "--fixture", "hello", "--variant", "bun@1.4.1", "--metrics=size.total"]);
+  const run = start();
+  registry.fault = (request) => request.url.endsWith(".tgz") && run.kill(signal);
+  await run;
+  const remains = namesIn(engines).filter((name) => signal === "SIGINT" || !name.endsWith(".lock"));
+  expect(remains).toEqual([expect.stringContaining(".partial-")]);
+  registry.fault = null;
+  expect(await start()).toMatchObject({ exitCode: 0 });
   await bench(["clean"]);
-  expect(namesIn(join(cache, "engines"))).toEqual([]);
+  expect(namesIn(engines)).toEqual([]);
 });
 
 test("a kill during a write keeps the earlier result, and a rerun with closed pipes saves its own", async () => {
@@ -63,4 +68,13 @@ test("a kill during a write keeps the earlier result, and a rerun with closed pi
   rerun.stdout.destroy();
   rerun.stderr.destroy();
   expect([(await rerun).exitCode, saved(out).complete]).toEqual([0, true]);
+});
+
+test("output to a full disk is exit 3, and the result is saved whole", async () => {
+  const out = scratch("out");
+  const stdout = openSync("/dev/full", "w");
+  onTestFinished(() => closeSync(stdout));
+  const run = await bench(["run", "--command", "/bin/true", ...QUICK, "--out", out], { stdout });
+  expect(run).toMatchObject({ exitCode: 3, stderr: expect.stringMatching(/Cannot print: .*no space left/) });
+  expect([saved(out).complete, namesIn(out)]).toEqual([true, ["index.html", "result.json"]]);
 });

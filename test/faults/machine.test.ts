@@ -1,32 +1,34 @@
 import { spawn } from "node:child_process";
-import { chmodSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { chmodSync, readFileSync } from "node:fs";
 import { cpus } from "node:os";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { execa } from "execa";
 import { expect, onTestFinished, test } from "vitest";
 import { SILENT } from "../../harness/events.js";
 import { nativePrograms } from "../../harness/native/compile.js";
 import { Connection } from "../../harness/native/connection.js";
+import { loadWarnings } from "../../harness/results/doubts.js";
 import { needsMethod, sharedHelper } from "../native/support.js";
 import { scratch } from "../support/bun.js";
-import { BENCH, bench, benchRun, rowOf } from "../support/cli.js";
-import { skipBecause } from "../support/needs.js";
+import { BENCH, benchRun, rowOf } from "../support/cli.js";
 
 const helper = await sharedHelper();
 const NOBODY = { uid: 65534, gid: 65534 };
 const TRUE = ["--command", "/bin/true", "--rounds=1"];
 const rowsOf = (json) => (metric) => rowOf(JSON.parse(json).measurements, { metric });
 
-test("an ordinary user gets cold times and memory for a file that is not theirs", async (context) => {
-  const home = mkdtempSync("/var/tmp/coldbench-user-");
-  onTestFinished(() => rmSync(home, { recursive: true }));
+test("an ordinary user gets cold times and memory for a file that is not theirs", async () => {
+  const home = scratch("home");
   chmodSync(home, 0o777);
+  // Node and the checkout may lie where that user cannot read, such as in /root.
+  const installed = ["bin", "dist", "harness", "node_modules", "package.json"];
+  await execa("cp", ["-RH", "--", process.execPath, ...installed, home]);
+  await execa("chmod", ["-R", "a+rX", home]);
   const user = process.getuid() === 0 ? NOBODY : {};
-  const options = { ...user, cwd: home, extendEnv: false, env: { PATH: process.env.PATH, HOME: home, TMPDIR: home } };
-  if ((await execa(process.execPath, ["--check", BENCH], { ...options, reject: false })).failed) {
-    skipBecause(context, "the user nobody cannot read Node or this checkout (move them out of /root)");
-  }
-  const run = await bench(["run", ...TRUE, "--metrics=wall,rss", "--format=json"], options);
+  const env = { PATH: process.env.PATH, HOME: home, TMPDIR: home };
+  const args = ["bin/bench.js", "run", ...TRUE, "--metrics=wall,rss", "--format=json"];
+  const node = join(home, basename(process.execPath));
+  const run = await execa(node, args, { ...user, cwd: home, extendEnv: false, env, reject: false });
   expect(run.exitCode, run.stderr).toBe(0);
   for (const row of ["wall.cold", "wall.warm", "rss.peak", "rss.file"].map(rowsOf(run.stdout))) {
     expect(row.value, row.reason).toBeGreaterThan(0);
@@ -61,9 +63,11 @@ test("busy processors are warned of", async () => {
   onTestFinished(() => {
     for (const spinner of spinners) spinner.kill();
   });
-  const { exitCode, stdout } = await benchRun([...TRUE, "--metrics=wall.warm"]);
+  const { exitCode, stdout, result } = await benchRun([...TRUE, "--metrics=wall.warm"]);
   expect(exitCode).toBe(0);
   expect(stdout).toMatch(/other work took \d+% of the processors/);
+  // Other tests run beside this one, so an idle machine cannot be had.
+  expect(loadWarnings({ ...result.machine, load: 0.05 })).toEqual([]);
 });
 
 test("a full trace buffer gives no count, and the helper serves on", async (context) => {

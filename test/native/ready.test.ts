@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { runPlainly } from "../../harness/measure/plain-run.js";
+import { ended } from "../support/faults.js";
 import { shell as anyShell, needsMethod, sharedHelper } from "./support.js";
 
 const helper = await sharedHelper();
@@ -36,6 +37,16 @@ test("a program that exits right after the line was ready", async () => {
 test("a gentle stop lets the program finish", async () => {
   const launch = { ...shell("trap 'echo saved; exit' TERM; sleep 60 & echo up; wait", /up/), stopsGently: true };
   expect((await helper.run(launch)).stdout.toString()).toBe("up\nsaved\n");
+});
+
+test.each([
+  ["with", (launch) => helper.run(launch)],
+  ["without", runPlainly],
+])("a server that ignores SIGTERM is killed, %s the helper", async (_, run) => {
+  const launch = { ...shell("trap '' TERM; sleep 600 & echo $! up; wait", /up/), stopsGently: true };
+  const { ending, stdout } = await run(launch);
+  expect(ending).toEqual({ kind: "ready" });
+  await ended(Number.parseInt(stdout.toString(), 10));
 });
 
 test("the line ends a run without the helper, too", async () => {
