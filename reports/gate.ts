@@ -1,3 +1,4 @@
+import { isAt } from "../harness/results/ledger.js";
 import type { Check, Result } from "../harness/results/schema.js";
 import type { Block, Notice, Tone } from "./blocks.js";
 import { formatDifference, formatShare, formatValue } from "./units.js";
@@ -32,7 +33,9 @@ function brokenLine(check: Check): string {
   const confirmed = check.freshRounds ? ", in fresh rounds too" : "";
   if (check.from === null) return `${check.metric} is ${value}, over its budget of ${check.limit}${confirmed}`;
   const before = valueText(check.referenceValue, check);
-  return `${check.metric} went from ${before} to ${value}, ${changeText(check)}; the budget is ${check.limit}${confirmed}`;
+  // A sampled change is estimated round by round, so it need not be the ratio of the two medians.
+  const change = changeText(check) + (check.low === check.high ? "" : " round by round");
+  return `${check.metric} went from ${before} to ${value}, ${change}; the budget is ${check.limit}${confirmed}`;
 }
 
 /** One notice for each variant at fault, so that its causes are told once. */
@@ -56,7 +59,22 @@ export function gateNotices({ checks }: Result): Notice[] {
   ];
 }
 
-export function gateBlocks({ checks }: Result): Block[] {
+/** A passing gate must not hide what got worse outside it. */
+function ungatedNote({ checks, comparisons }: Result): string[] {
+  const worse = comparisons.filter(
+    (row) =>
+      row.verdict === "worse" &&
+      checks.some(
+        ({ fixture, variant, from }) => fixture === row.fixture && variant === row.variant && from === row.reference,
+      ) &&
+      !checks.some((check) => isAt(check, row)),
+  );
+  const metrics = [...new Set(worse.map(({ metric }) => metric))];
+  return metrics.length > 0 ? [`Worse, but without a budget: ${metrics.join(", ")}.`] : [];
+}
+
+export function gateBlocks(result: Result): Block[] {
+  const { checks } = result;
   if (checks.length === 0) return [];
   const titleOf = (check: Check) => placeOf(check) + (check.from === null ? "" : ` against ${check.from}`);
   const groups = [...new Set(checks.map(titleOf))].map((title) => ({
@@ -87,7 +105,7 @@ export function gateBlocks({ checks }: Result): Block[] {
       title: "Gate",
       columns,
       groups,
-      notes: ["A budget is broken only where the whole interval lies beyond it."],
+      notes: ["A budget is broken only where the whole interval lies beyond it.", ...ungatedNote(result)],
     },
   ];
 }

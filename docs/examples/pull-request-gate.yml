@@ -17,7 +17,9 @@ jobs:
           path: ~/.cache/coldbench/engines
           key: engines-${{ runner.os }}-${{ runner.arch }}-${{ hashFiles('bench.config.*', 'package-lock.json') }}
       - run: npm ci
-      - run: npx --no bench run --against HEAD~1 --out bench-report --format markdown >> "$GITHUB_STEP_SUMMARY"
+      - run: npx --no bench run --against HEAD~1 --out bench-report --format markdown | tee -a "$GITHUB_STEP_SUMMARY"
+        # Naming the shell turns on pipefail, without which tee would hide a failed gate.
+        shell: bash
       - if: ${{ !cancelled() }}
         uses: actions/upload-artifact@v6
         with: { name: bench-report, path: bench-report, overwrite: true }

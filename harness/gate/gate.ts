@@ -1,8 +1,8 @@
-import type { Rows } from "../results/ledger.js";
+import { isAt, type Rows } from "../results/ledger.js";
 import type { Check, Plan, Result } from "../results/schema.js";
 import { alphaPerTest, LOOKS, roundsForVerdict } from "../statistics/stop-rule.js";
 import { causesOf } from "./causes.js";
-import { type Finding, isAt, judgeCheck } from "./judge-check.js";
+import { type Finding, judgeCheck } from "./judge-check.js";
 import type { PlannedCheck } from "./plan-checks.js";
 
 /** Holds a run to its checks. With none, it changes nothing. */

@@ -1,7 +1,8 @@
 import { judgeAcross } from "../results/across-runs.js";
-import { judge } from "../results/judge.js";
+import { bandAround, judge } from "../results/judge.js";
+import { isAt } from "../results/ledger.js";
 import type { Metric } from "../results/metrics.js";
-import type { Cell, Check, Judgement, Result } from "../results/schema.js";
+import type { Check, Judgement, Result } from "../results/schema.js";
 import type { PlannedCheck } from "./plan-checks.js";
 
 /** `isSettled` is false where more rounds could change the outcome. */
@@ -12,12 +13,6 @@ export type Finding = Pick<Check, "outcome" | "value" | "referenceValue" | "rati
   /** It would be broken, had the control not moved. */
   isSuspect?: boolean;
 };
-
-export const isAt = (row: Cell, cell: Cell): boolean =>
-  row.metric === cell.metric &&
-  row.variant === cell.variant &&
-  row.scenario === cell.scenario &&
-  row.fixture === cell.fixture;
 
 const NO_FIGURES = { value: null, referenceValue: null, ratio: null, low: null, high: null };
 
@@ -83,8 +78,16 @@ function controlMoved(check: PlannedCheck, result: Result, alpha: number): boole
   });
 }
 
+/** Tells a pass for want of evidence from one that rules a regression out. */
+function withDoubt(check: PlannedCheck, finding: Finding): Finding {
+  const { outcome, isSettled, high, referenceValue } = finding;
+  if (outcome !== "held" || isSettled || high === null || referenceValue === null) return finding;
+  const mayBeOver = (high - 1) * referenceValue > bandAround(referenceValue, limited(check));
+  return mayBeOver ? { ...finding, reason: "too noisy to rule out more" } : finding;
+}
+
 export function judgeCheck(check: PlannedCheck, result: Result, baseline: Result | undefined, alpha: number): Finding {
-  const finding = compare(check, result, baseline, alpha);
+  const finding = withDoubt(check, compare(check, result, baseline, alpha));
   if (finding.outcome === "undecided" || !controlMoved(check, result, alpha)) return finding;
   const reason = "the control, a copy of the reference, came out different from it";
   return { ...finding, outcome: "undecided", reason, isSettled: false, isSuspect: finding.outcome === "broken" };

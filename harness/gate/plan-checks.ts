@@ -70,8 +70,12 @@ function noMatch(budget: Budget, jobs: readonly Gated[]): UsageError {
     ["variant", budget.variant, own.flatMap(({ entrants }) => entrants.map(({ label }) => label))],
   ] as const;
   for (const [axis, wanted, names] of axes) {
-    if (wanted !== undefined && !names.some((name) => same(name, wanted)))
-      return unknownName(axis, wanted, names, remedy);
+    if (wanted === undefined || names.some((name) => same(name, wanted))) continue;
+    if (axis !== "variant") return unknownName(axis, wanted, names, remedy);
+    return new UsageError(
+      `The budget for ${budget.metric.name} matches nothing, since it is for the variant ${JSON.stringify(wanted)} ` +
+        `and this run has ${[...new Set(names)].join(", ")}. Add it with --variant, correct the budget, or run with --no-budgets.`,
+    );
   }
   const cause = own.some(({ metrics }) => metrics.includes(budget.metric))
     ? `${budget.limit.text} needs something to grow from: give --against, --baseline or a second variant`

@@ -23,7 +23,7 @@ export function judge(
 }
 
 /** In the metric's unit. An exact metric's is zero. */
-function bandAround(reference: number, { band }: Metric): number {
+export function bandAround(reference: number, { band }: Metric): number {
   return Math.max(band.relative * reference, band.absolute);
 }
 

@@ -1,11 +1,17 @@
 import { median } from "../statistics/median.js";
 import { judge } from "./judge.js";
 import { METRICS, type Metric } from "./metrics.js";
-import type { Figures, Judgement, Result } from "./schema.js";
+import type { Cell, Figures, Judgement, Result } from "./schema.js";
 
 export type Rows = Pick<Result, "measurements" | "comparisons" | "controls">;
 
 /** One metric in one scenario. */
+export const isAt = (row: Cell, cell: Cell): boolean =>
+  row.metric === cell.metric &&
+  row.variant === cell.variant &&
+  row.scenario === cell.scenario &&
+  row.fixture === cell.fixture;
+
 export interface Entry {
   scenario: string | null;
   metric: Metric;

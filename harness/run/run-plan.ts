@@ -87,7 +87,10 @@ async function runJobs(
 /** Builds, proves and measures what the plan names. Failures of single variants are part of the result. */
 export async function runPlan(typed: Plan, options: RunOptions): Promise<Result> {
   const config = await loadConfig(typed.config);
-  const plan = { ...typed, suites: [...new Set(typed.suites.map((name) => resolveSuite(name, config).name))] };
+  const suites = [...new Set(typed.suites.map((name) => resolveSuite(name, config).name))];
+  // A gate should hold the builds that the project ships.
+  const gatesOwn = typed.against !== null && typed.variants.length + suites.length === 0;
+  const plan = { ...typed, suites, variants: gatesOwn ? Object.keys(config.variants ?? {}) : typed.variants };
   const jobs = planJobs(plan, config);
   const metrics = [...new Set(jobs.flatMap((job) => job.metrics))];
   const work = async (workFolder: string) => {

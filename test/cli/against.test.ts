@@ -128,10 +128,10 @@ test("what cannot be compared is refused with the remedy", async () => {
   }
 });
 
-test("a commit that changes a named variant is measured against what the variant was", async () => {
+test("the config's variants are gated, each against what it was at that commit", async () => {
   const config = (engine) => ({ "bench.config.json": JSON.stringify({ variants: { shipped: { engine } } }) });
   const cwd = commit(repository({ "app.js": "console.log(1);", ...config("bun@1.4.1") }), config("bun@1.4.3"));
-  const { exitCode, stdout } = await benchRun([...SIZES.with(-1, "size.total"), "--variant", "shipped"], { cwd });
+  const { exitCode, stdout } = await benchRun(SIZES.with(-1, "size.total"), { cwd });
   expect(exitCode).toBe(1);
   expect(stdout).toMatch(/Regions that grew: runtime\.text/);
 });

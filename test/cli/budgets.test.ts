@@ -30,6 +30,14 @@ test("a broken ceiling names what is largest, and binds only its own variant", a
   expect(stdout).toMatch(/over its budget of 100 kB[\s\S]*Largest regions: /);
 });
 
+test("a gate that passes names what got worse outside its budgets", async () => {
+  const variants = ["--variant", "bun@1.4.1", "--variant", "bun@1.4.0"];
+  const args = ["--fixture=routes-2", ...variants, "--metrics=size.total,size.bytecode", "--budget=size.total=+50%"];
+  const { exitCode, stdout } = await benchRun(args);
+  expect(exitCode).toBe(0);
+  expect(stdout).toContain("Worse, but without a budget: size.bytecode.");
+});
+
 test("a gated metric that is unavailable is exit 4", async () => {
   const { exitCode, stdout } = await benchRun([
     "--command",
@@ -52,6 +60,7 @@ test.concurrent.each([
   [{ cpu: "1 s" }, /add it to --metrics/],
   [[{ fixture: "comand", limits: { "wall.warm": "1 s" } }], /Nearest: command.*matches nothing/],
   [[{ scenario: "defalt", limits: { "wall.warm": "1 s" } }], /Nearest: default/],
+  [[{ variant: "shipped", limits: { "wall.warm": "1 s" } }], /this run has true\. Add it with --variant/],
 ])("the budget %j is exit 2", async (budgets, message) => {
   const { exitCode, stderr } = await bench(["run", "--command", "true", "--metrics", "wall.warm"], configured(budgets));
   expect(stderr).toMatch(message);

@@ -38,6 +38,16 @@ test("a control that moves twice leaves the gate undecided, even over a regressi
   expect([outcome(rows(1.2, 0.8), rows(1.2, 0.8)), outcome(rows(1, 0.8), rows(1))]).toEqual(["undecided", "held"]);
 });
 
+test("a pass says so when its interval reaches past the budget", () => {
+  const reason = (low, high) => {
+    const noisy = rows(1);
+    noisy.measurements[1].samples = noisy.measurements[0].samples.map((one, round) => one * (round % 2 ? low : high));
+    return new Gate([check], EMPTY_PLAN, undefined).conclude(noisy).checks[0];
+  };
+  expect(reason(0.9, 1.4)).toMatchObject({ outcome: "held", reason: "too noisy to rule out more" });
+  expect(reason(0.8, 1.01).reason).toBeUndefined();
+});
+
 test("defaults gate the present variant only, and give way to the user's own limits on growth", () => {
   const gated = (checks) => checks.map(({ cell }) => `${cell.variant} ${cell.metric}`);
   expect(gated(plan(["size.total", "cpu", "wall.warm"]))).toEqual(["new size.total", "new wall.warm"]);
