@@ -2,6 +2,7 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import { open } from "node:fs/promises";
 import type { Readable } from "node:stream";
+import { codeOf } from "../errors.js";
 import { type Ending, type Launch, MOST_KEPT_BYTES, type Outcome } from "../native/launch.js";
 import { lineMatcher } from "../native/ready.js";
 
@@ -92,7 +93,7 @@ export async function runPlainly(launch: Launch): Promise<Outcome> {
       stdoutBytes: stdout.bytes,
     };
   } catch (error) {
-    const cause = (error as NodeJS.ErrnoException).code ?? "unknown cause";
+    const cause = codeOf(error) ?? "unknown cause";
     return { ending: { kind: "not-started", cause }, stdout: Buffer.alloc(0), stderr: Buffer.alloc(0), stdoutBytes: 0 };
   } finally {
     await input?.close();

@@ -3,6 +3,7 @@ import { shiftBetween } from "../statistics/mann-whitney.js";
 import { median } from "../statistics/median.js";
 import { verdictAgainstBand } from "../statistics/verdict.js";
 import { judge } from "./judge.js";
+import { inSeries, isAt } from "./ledger.js";
 import type { Metric } from "./metrics.js";
 import type { Cell, Judgement, Measurement, Result } from "./schema.js";
 
@@ -20,10 +21,7 @@ const NO_VERDICT = { ratio: null, low: null, high: null, verdict: null };
 const blocked = (obstacle: CrossJudgement["obstacle"], reason: string) => ({ ...NO_VERDICT, obstacle, reason });
 const moot = (reason: string) => blocked("no-shared-reference", reason);
 
-const inSeries = (row: Cell, cell: Cell) =>
-  row.metric === cell.metric && row.scenario === cell.scenario && row.fixture === cell.fixture;
-const rowAt = <Row extends Cell>(rows: readonly Row[], cell: Cell) =>
-  rows.find((row) => row.variant === cell.variant && inSeries(row, cell));
+const rowAt = <Row extends Cell>(rows: readonly Row[], cell: Cell) => rows.find((row) => isAt(row, cell));
 const fixtureOf = (result: Result, name: string) => result.fixtures.find((fixture) => fixture.name === name);
 
 /** Why the two runs' figures under these names are not of the same work, if so. */

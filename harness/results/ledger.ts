@@ -5,13 +5,11 @@ import type { Cell, Figures, Judgement, Result } from "./schema.js";
 
 export type Rows = Pick<Result, "measurements" | "comparisons" | "controls">;
 
-/** One metric in one scenario. */
-export const isAt = (row: Cell, cell: Cell): boolean =>
-  row.metric === cell.metric &&
-  row.variant === cell.variant &&
-  row.scenario === cell.scenario &&
-  row.fixture === cell.fixture;
+export const inSeries = (row: Cell, cell: Cell): boolean =>
+  row.metric === cell.metric && row.scenario === cell.scenario && row.fixture === cell.fixture;
+export const isAt = (row: Cell, cell: Cell): boolean => row.variant === cell.variant && inSeries(row, cell);
 
+/** One metric in one scenario. */
 export interface Entry {
   scenario: string | null;
   metric: Metric;

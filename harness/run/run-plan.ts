@@ -88,7 +88,7 @@ async function runJobs(
 export async function runPlan(typed: Plan, options: RunOptions): Promise<Result> {
   const config = await loadConfig(typed.config);
   const suites = [...new Set(typed.suites.map((name) => resolveSuite(name, config).name))];
-  // A gate should hold the builds that the project ships.
+  // A gate should hold the builds that the project ships. They go into the plan, so that a baseline repeats them.
   const gatesOwn = typed.against !== null && typed.variants.length + suites.length === 0;
   const plan = { ...typed, suites, variants: gatesOwn ? Object.keys(config.variants ?? {}) : typed.variants };
   const jobs = planJobs(plan, config);
