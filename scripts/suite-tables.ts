@@ -1,4 +1,4 @@
-// Rewrites the marked sections of docs/suites.md from baselines/. Run it from the project's root, after a build.
+// Rewrites the marked sections of docs/reference/suites.md from baselines/. Run it from the project's root, after a build.
 import { existsSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -8,7 +8,7 @@ import { renderMarkdown } from "../reports/markdown.js";
 import { SUITE_TABLES, suiteTableBlocks } from "../reports/suites/index.js";
 import type { SuiteTable } from "../reports/suites/suite-table.js";
 
-export const PAGE = "docs/suites.md";
+export const PAGE = "docs/reference/suites.md";
 
 function sectionText(table: SuiteTable, baseline: string): string {
   const result = resultSchema.parse(JSON.parse(readFileSync(baseline, "utf8")));

@@ -7,7 +7,10 @@ import { compile, writeFiles } from "./support/bun.js";
 import { bench } from "./support/cli.js";
 import { ROUTES } from "./support/sample-programs.js";
 
-const PAGES = ["README.md", ...readdirSync("docs").flatMap((name) => (name.endsWith(".md") ? `docs/${name}` : []))];
+const PAGES = [
+  "README.md",
+  ...readdirSync("docs", { recursive: true }).flatMap((name) => (name.endsWith(".md") ? `docs/${name}` : [])),
+];
 const textOf = (page) => readFileSync(page, "utf8");
 const blocksOf = (page, language) =>
   Array.from(textOf(page).matchAll(new RegExp(`^\`\`\`${language}\n(.*?)^\`\`\``, "gms")), ([, code]) => code);
@@ -46,25 +49,28 @@ test("every example uses flags that its command has", async () => {
   }
 });
 
-test.each(commandsOf("docs/commands.md").map((words) => [words.join(" "), words]))("bench %s", async (_, words) => {
-  const { exitCode, stderr } = await bench([...words, "--rounds", "1"]);
-  expect(exitCode, stderr).toBe(0);
-});
+test.each(commandsOf("docs/reference/commands.md").map((words) => [words.join(" "), words]))(
+  "bench %s",
+  async (_, words) => {
+    const { exitCode, stderr } = await bench([...words, "--rounds", "1"]);
+    expect(exitCode, stderr).toBe(0);
+  },
+);
 
 test("the examples of inspect and of the library run", async () => {
-  const cwd = writeFiles({ "example.mjs": blocksOf("docs/inspect.md", "js")[0] });
+  const cwd = writeFiles({ "example.mjs": blocksOf("docs/reference/inspect.md", "js")[0] });
   const app = await compile("1.4.1", writeFiles(ROUTES), ["--bytecode", "--splitting", "--format=esm", "main.js"]);
   for (const name of ["app", "old-app", "new-app"]) copyFileSync(app, join(cwd, name));
   mkdirSync(join(cwd, "node_modules"));
   symlinkSync(resolve("."), join(cwd, "node_modules/coldbench"));
   expect((await execa(process.execPath, ["example.mjs"], { cwd })).exitCode).toBe(0);
-  expect(commandsOf("docs/inspect.md")).not.toEqual([]);
-  for (const words of commandsOf("docs/inspect.md")) expect((await bench(words, { cwd })).exitCode).toBe(0);
+  expect(commandsOf("docs/reference/inspect.md")).not.toEqual([]);
+  for (const words of commandsOf("docs/reference/inspect.md")) expect((await bench(words, { cwd })).exitCode).toBe(0);
 });
 
 test("the example config's suite runs", async () => {
   const cwd = writeFiles({
-    "bench.config.json": blocksOf("docs/config.md", "jsonc")[0],
+    "bench.config.json": blocksOf("docs/reference/config.md", "jsonc")[0],
     "src/cli.ts": "console.log(DEBUG);",
   });
   const { exitCode, stdout } = await bench(

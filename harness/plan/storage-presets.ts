@@ -2,7 +2,7 @@ import type { NamedStorage } from "../model/result-storage.js";
 
 const MIB = 2 ** 20;
 
-/** docs/storage.md cites the sources. */
+/** docs/reference/storage.md cites the sources. */
 export const STORAGE_PRESETS: readonly (NamedStorage & { description: string })[] = [
   {
     name: "gp3",
