@@ -1,35 +1,46 @@
-import type { Command } from "commander";
-import { DEFAULTS } from "../model/defaults.js";
-import { MAX_ROUNDS } from "../statistics/stop-rule.js";
+import { Command } from "commander";
+import { HARNESS } from "../model/package.js";
+import { FLAG_GROUPS } from "./flag-groups.js";
 import {
   choice,
   configOption,
   formatOption,
+  outOption,
   repeated,
   resultFormatOption,
-  seconds,
-  wholeNumber,
+  topOption,
   workDirOption,
 } from "./flags.js";
-import { withGateFlags, withPackageFlags, withProfileFlags, withRunFlags } from "./run-flags.js";
+import { addHelp } from "./help.js";
+import { withGateFlags, withProfileFlags, withRunFlags, withSharedFlags } from "./run-flags.js";
 
-/** Each command's code is loaded when it runs, so that `--help` and a mistyped flag answer at once. */
-export function declareCommands(program: Command): void {
-  withGateFlags(withRunFlags(program.command("run")))
-    .description("build, prove and measure; the first variant or command is the reference")
-    .action(async (flags) => (await import("./run.js")).run(flags));
+const SAVED_RESULT = "a run's folder, its result.json or a baseline's name";
 
+function declareMeasuringCommands(program: Command): void {
   withProfileFlags(program.command("profile"))
-    .description("say where start-up time goes, and what deferring an import would save")
+    .summary("say where a program's start-up time goes")
+    .description(
+      "Say where a program's start-up time goes, by package, module or function, and what importing a package later would save. It saves a page, profile.json and a .cpuprofile.",
+    )
     .action(async (flags) => (await import("./profile.js")).profile(flags));
+
+  withGateFlags(withRunFlags(program.command("run")))
+    .summary("measure size, start-up time and memory, and compare")
+    .description(
+      "Measure a program's size, start-up time and memory. Give several packages, commands or variants (ways to build it), and each is compared with the first. It checks what the program prints, and saves result.json and a page. bench list shows the fixtures, engines, options and metrics.",
+    )
+    .action(async (flags) => (await import("./run.js")).run(flags));
 
   program
     .command("inspect")
-    .description("explain every byte of an executable, or the difference between two")
-    .argument("<file>", "an executable, or npm:NAME@VERSION[:PATH] to fetch one; it is never run")
+    .summary("say what is in an executable, or how two differ")
+    .description(
+      "Say what is in an executable made by Bun, Deno, pkg or Node, or how two differ. The file is only read, never run.",
+    )
+    .argument("<file>", "an executable, or npm:NAME@VERSION[:PATH] to fetch one")
     .argument("[other]", "a newer one, to list what grew and shrank")
     .addOption(
-      choice("--by <kind>", "who pays for source and bytecode, or each embedded file", [
+      choice("--by <kind>", "what to list the bytes by; an asset is an embedded file", [
         "region",
         "chunk",
         "file",
@@ -37,89 +48,119 @@ export function declareCommands(program: Command): void {
         "asset",
       ]),
     )
-    .option("--metafile <file>", "the bundler's metafile, once for each executable", repeated)
+    .option("--metafile <file>", "the bundler's list of inputs, once for each executable", repeated)
     .option("--sourcemap <file>", "a minified build's source map, once for each executable", repeated)
-    .option("--what-if", "also re-encode the module records in each form")
-    .option("--top <n>", "rows in each list; the rest fold into one", wholeNumber(1, 1_000_000), 10)
+    .option("--what-if", "also size Bun's import and export records in each encoding")
+    .addOption(topOption().default(10))
     .addOption(formatOption())
     .action(async (file, other, flags) => (await import("./inspect.js")).inspect(file, other, flags));
 
-  const baseline = program.command("baseline").description("record and list results to compare later runs with");
-  withRunFlags(baseline.command("record"))
-    .description("measure, or take a saved result, and keep it as baselines/NAME.json")
-    .argument("<name>", "letters, digits and . _ @ + -")
-    .option("--from <result>", "a result file or a run's folder, in place of measuring")
-    .option("--force", "replace a baseline of that name")
-    .action(async (name, flags) => (await import("./baseline.js")).record(name, flags));
-  baseline
-    .command("list")
-    .description("show this project's baselines and the shipped ones")
+  withSharedFlags(program.command("bisect"))
+    .summary("find the release that changed a figure")
+    .description(
+      "Find the first release of an npm package or an engine (Bun, Node or Deno) that moved a figure, up or down. It saves bisect.json and the last run's result.json.",
+    )
     .addOption(formatOption())
-    .action(async (flags) => (await import("./baseline.js")).list(flags));
+    .optionsGroup(FLAG_GROUPS.search)
+    .requiredOption("--good <release>", "the older end: a version of --package, or an engine such as bun@1.4.1:minify")
+    .requiredOption("--bad <release>", "the newer end; a bare version will do")
+    .requiredOption("--metric <name>", "the figure to follow, such as size.total")
+    .option("--threshold <change>", "the change to find, such as 5% or 2MB (default: half the whole change)")
+    .option("--canaries", "also search canaries and other prereleases")
+    .option("--storage <storage>", "the slow disk for a storage.* metric: gp3, or 1ms,125MB/s", repeated)
+    .action(async (flags) => (await import("./bisect.js")).bisectCommand(flags));
+}
 
-  program
-    .command("compare")
-    .description("compare two saved results; not a gate")
-    .argument("<old>", "a result file, a run's folder or a baseline's name")
-    .argument("<new>", "likewise")
-    .addOption(formatOption())
-    .action(async (old, current, flags) => (await import("./compare.js")).compare(old, current, flags));
-
+function declareResultCommands(program: Command): void {
   program
     .command("report")
-    .description("show a saved result, or the history of several, and write its page")
-    .argument("<result...>", "a result file, a run's folder, a baseline's name or a folder of results")
-    .option("--out <dir>", "for index.html (default: a new folder under .bench/)")
+    .summary("show a saved result, or a history of several")
+    .description("Show a saved result, or the history of several, and write its page. Nothing is measured.")
+    .argument("<result...>", `${SAVED_RESULT}; or a folder of results`)
+    .addOption(outOption())
     .option("--open", "open the page in your browser")
     .addOption(resultFormatOption())
     .action(async (results, flags) => (await import("./report.js")).report(results, flags));
 
-  withPackageFlags(program.command("bisect"))
-    .description("find the first release of an engine or a package that moved a metric, up or down")
-    .requiredOption("--good <release>", "the older end: bun@1.4.1:minify, node@22.11.0, or a version of --package")
-    .requiredOption("--bad <release>", "the newer end, with the same options; a bare version will do")
-    .requiredOption("--metric <name>", "one metric, such as size.total")
-    .option("--threshold <change>", "such as 5% or 2MB (default: half the whole change)")
-    .option("--canaries", "also search canaries and other prereleases")
-    .option("--fixture <name>", "a generated program, or one in the config", repeated)
-    .option("--entry <file>", "a JavaScript or TypeScript program of your own", repeated)
-    .option("--scenario <name[=args]>", "pick a scenario, or define one", repeated)
-    .option("--storage <storage>", "the modelled device of a storage.* metric: gp3, or 1ms,125MB/s", repeated)
-    .addOption(configOption())
-    .option("--rounds <n>", "a fixed number of rounds for each step", wholeNumber(1, MAX_ROUNDS))
-    .option("--time-budget <seconds>", `for one step's rounds (default: ${DEFAULTS.timeBudgetSeconds})`, seconds)
-    .option("--out <dir>", "for bisect.json and the last run's result.json (default: a new folder under .bench/)")
-    .addOption(workDirOption())
+  program
+    .command("compare")
+    .summary("compare two saved results")
+    .description(
+      "Compare two saved results. It does not fail if the newer is worse; bench run --baseline and --against do.",
+    )
+    .argument("<old>", SAVED_RESULT)
+    .argument("<new>", "the result to compare with it")
     .addOption(formatOption())
-    .action(async (flags) => (await import("./bisect.js")).bisectCommand(flags));
+    .action(async (old, current, flags) => (await import("./compare.js")).compare(old, current, flags));
+
+  const baseline = program
+    .command("baseline")
+    .summary("keep a result under a name, to compare with later")
+    .description("A baseline is a result kept under a name, for bench run --baseline to compare later runs with.");
+  withRunFlags(baseline.command("record"))
+    .summary("keep a result as baselines/NAME.json")
+    .description(
+      "Keep a result as baselines/NAME.json, for bench run --baseline NAME. With the flags of bench run, it measures. Without, it measures the config's programs or, if there are none, takes your newest result.",
+    )
+    .argument("<name>", "letters, digits and . _ @ + -")
+    .option("--from <result>", "keep this saved result, and measure nothing")
+    .option("--force", "replace a baseline of that name")
+    .action(async (name, flags) => (await import("./baseline.js")).record(name, flags));
+  baseline
+    .command("list")
+    .summary("show the baselines")
+    .description("Show this project's baselines (results kept under a name), and those that come with coldbench.")
+    .addOption(formatOption())
+    .action(async (flags) => (await import("./baseline.js")).list(flags));
 
   program
     .command("merge")
-    .description("join the shards of one run")
+    .summary("join a run that was split over machines")
+    .description("Join the shards of one run: the shares that bench run --shard measured on several machines.")
     .argument("<result...>", "every shard's result.json, or the folder that holds it")
-    .option("--out <dir>", "for result.json and index.html (default: a new folder under .bench/)")
+    .addOption(outOption())
     .addOption(resultFormatOption())
     .action(async (paths, flags) => (await import("./merge.js")).merge(paths, flags));
+}
 
+function declareSetUpCommands(program: Command): void {
   program
     .command("list")
-    .description("show the fixtures, suites, engines, options and metrics")
+    .summary("show the engines, build options, metrics and fixtures")
+    .description(
+      "Show the names that flags take: fixtures (programs that coldbench generates), suites, engines and their build options, slow disks and metrics.",
+    )
     .addOption(configOption())
     .addOption(formatOption())
     .action(async (flags) => (await import("./list.js")).list(flags));
 
   program
     .command("doctor")
-    .description("say what this machine can measure, and for the rest why not")
+    .summary("say what this machine can measure")
+    .description("Say what this machine can measure and, for the rest, why not and what to do.")
     .addOption(workDirOption())
     .addOption(formatOption())
     .action(async (flags) => (await import("./doctor.js")).doctor(flags));
 
   program
     .command("clean")
-    .description("free the caches: engines, packages, artifacts and the helper")
+    .summary("free the disk space of downloads and builds")
+    .description("Remove the engines, packages and builds that coldbench has cached. Results and baselines stay.")
     .option("--keep-engines", "leave the downloaded engines")
     .option("--dry-run", "only show what the caches hold")
     .addOption(formatOption())
     .action(async (flags) => (await import("./clean.js")).clean(flags));
+}
+
+/** Each command's code is loaded when it runs, so that `--help` and a mistyped flag answer at once. */
+export function benchCommand(): Command {
+  const program = new Command("bench")
+    .description("Find out why your command-line tool starts slowly, and keep it from getting slower.")
+    .version(HARNESS.version)
+    .exitOverride();
+  declareMeasuringCommands(program.commandsGroup("Measure and explain:"));
+  declareResultCommands(program.commandsGroup("Use saved results:"));
+  declareSetUpCommands(program.commandsGroup("Look up and tidy:").helpCommand(true));
+  addHelp(program);
+  return program;
 }

@@ -33,17 +33,23 @@ export function choice(flags: string, description: string, values: readonly stri
 }
 
 export const formatOption = (): Option =>
-  choice("--format <format>", "what goes to standard output", ["table", "markdown", "json"]).default("table");
+  choice("--format <format>", "how to print the answer", ["table", "markdown", "json"]).default("table");
 
 /** For a command that prints a result, which other tools can read too. */
 export const resultFormatOption = (): Option =>
-  choice("--format <format>", "what goes to standard output", RESULT_FORMATS).default("table");
+  choice("--format <format>", "how to print the answer", RESULT_FORMATS).default("table");
 
 export const workDirOption = (): Option =>
-  new Option("--work-dir <dir>", "where artifacts are measured; must be on a disk (default: in the cache folder)");
+  new Option("--work-dir <dir>", "a folder on a disk to measure in (default: in the cache folder)");
 
 export const configOption = (): Option =>
   new Option("--config <file>", "the config file (default: bench.config.json or .mjs in this folder)");
+
+export const outOption = (): Option =>
+  new Option("--out <dir>", "where to save files (default: a new folder under .bench/)");
+
+export const topOption = (): Option =>
+  new Option("--top <n>", "how many rows each list shows").argParser(wholeNumber(1, 1_000_000));
 
 /** The same, for an option that repeats. */
 export function choices(flags: string, description: string, values: readonly string[]): Option {

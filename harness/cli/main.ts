@@ -1,8 +1,7 @@
 import { constants } from "node:os";
-import { Command, CommanderError } from "commander";
+import { CommanderError } from "commander";
 import { BenchError, codeOf, ExitCode } from "../model/errors.js";
-import { HARNESS } from "../model/package.js";
-import { declareCommands } from "./commands.js";
+import { benchCommand } from "./commands.js";
 
 function report(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? ExitCode.ok : ExitCode.nothingMeasured;
@@ -33,11 +32,8 @@ process.once("exit", (code) => {
   process.exitCode = ExitCode.failed;
 });
 
-const program = new Command("bench")
-  .description("What a JavaScript build costs to ship and to start")
-  .version(HARNESS.version)
-  .exitOverride();
-declareCommands(program);
-await program.parseAsync().catch((error: unknown) => {
-  process.exitCode = report(error);
-});
+await benchCommand()
+  .parseAsync()
+  .catch((error: unknown) => {
+    process.exitCode = report(error);
+  });

@@ -1,0 +1,18 @@
+/** The headings that flags stand under in `--help` and in docs/reference/commands.md, in their order. */
+export const FLAG_GROUPS = {
+  search: "What to search:",
+  program: "Which program:",
+  scenario: "How to run it:",
+  variant: "How to build it:",
+  profile: "What to show:",
+  metrics: "What to measure:",
+  gate: "When to fail (a gate is a run that exits with 1 if it breaks a limit):",
+  rounds: "How long to measure (a round runs everything once):",
+  output: "Output and files:",
+} as const;
+
+const HEADINGS: readonly string[] = Object.values(FLAG_GROUPS);
+
+/** Commander's own headings come last. */
+export const placeOf = (heading: string): number =>
+  HEADINGS.includes(heading) ? HEADINGS.indexOf(heading) : HEADINGS.length;
