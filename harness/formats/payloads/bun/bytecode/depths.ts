@@ -16,7 +16,10 @@ export interface DepthRow {
 export const MOST_DEPTH = 10_000;
 const UNREAD = 0xffff;
 
-/** What a decode reads at each depth of nesting. */
+/**
+ * What a decode reads at each depth of nesting. Of variables' names, generation F reads those that lie within the block
+ * or a child's record, G1 and G2 those of the block's scopes and of the scopes around each child, and G3 none.
+ */
 export class Depths implements Reads {
   private readonly blocks = new Float64Array(MOST_DEPTH + 1);
   private readonly bytes = new Float64Array(MOST_DEPTH + 1);

@@ -14,7 +14,7 @@ export interface BytecodeSummary {
   generation: Generation;
   /** Function records, with or without a body. */
   functions: number;
-  /** Compiled bodies, and the top-level code of each module. */
+  /** Compiled bodies, and the top-level code of each module. From 1.4.3 Bun's `BUN_BYTECODE_DIGEST_OUT` has this count. */
   blocks: number;
   /** The `payload.bytecode.*` regions. */
   bytes: number;

@@ -12,7 +12,9 @@ export const PART = {
   "child-pointers": 7,
   "expression-info": 8,
   strings: 9,
+  /** The engine's share of the string table and of an ordered payload. */
   "internal-modules": 10,
+  /** Alignment, tables of scopes, exceptions and switches, and in generation F array literals and regular expressions. */
   "not-reached": 11,
 } as const;
 export const PART_NAMES = Object.keys(PART);

@@ -76,7 +76,10 @@ export function summarizeModuleRecords(source: ByteSource, bun: BunPayload): Mod
   };
 }
 
-/** What this build's own records take in each form, with the text of names always counted. */
+/**
+ * What this build's own records take in each form, with the text of names always counted. Unused strings, such as the
+ * bundler's placeholders for paths, would pass for an effect of the form: `routes-100` on 1.4.0 has 315,723 B of them.
+ */
 export function reencodeModuleRecords(source: ByteSource, bun: BunPayload): Reencoding[] | null {
   const chunks = decodeModuleRecords(source, bun)?.chunks;
   if (!chunks) return null;
