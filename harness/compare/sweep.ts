@@ -2,6 +2,7 @@ import { metricOf } from "../model/metrics.js";
 import type { Result, Verdict } from "../model/result.js";
 import { alphaOfRun } from "../statistics/stop-rule.js";
 import { compareFigures, controlsAt } from "./rows.js";
+import { type Finding, NO_VERDICT } from "./verdict.js";
 
 export const SWEEP_GOALS = { smallest: "size.compressed", fastest: "wall.warm", leanest: "rss.peak" } as const;
 export type Goal = keyof typeof SWEEP_GOALS;
@@ -32,20 +33,23 @@ export interface Sweep {
 }
 
 /** Compares the modes of one fixture and scenario, by any metric. */
-function contestOf(result: Result, fixture: string, scenario: string, labels: readonly string[]) {
+export function contestOf(result: Result, fixture: string, scenario: string | null, labels: readonly string[]) {
   const rows = result.measurements.filter((row) => row.fixture === fixture && (row.scenario ?? scenario) === scenario);
   const rowOf = (variant: string, name: string) => rows.find((row) => row.variant === variant && row.metric === name);
   const medianOf = (variant: string, name: string) => rowOf(variant, name)?.value ?? null;
   // All modes ran in the same rounds, so any two can be compared, not only each with the reference.
-  const verdict = (one: string, other: string, name: string): Verdict | null => {
+  const findingOf = (one: string, other: string, name: string): Pick<Finding, "verdict" | "ratio" | "reason"> => {
     // A band is a share of the reference, so the earlier mode is always that, as in the table.
     const isSwapped = labels.indexOf(one) < labels.indexOf(other);
     const [before, after] = (isSwapped ? [one, other] : [other, one]).map((label) => rowOf(label, name));
     const metric = metricOf(result, name);
-    if (!metric || !before || !after) return null;
+    if (!metric || !before || !after) return NO_VERDICT;
     const found = compareFigures(metric, [before, after], alphaOfRun(result.plan.rounds), controlsAt(result, after));
-    return isSwapped && found.verdict ? MIRRORED[found.verdict] : found.verdict;
+    if (!isSwapped) return found;
+    const { verdict, ratio, reason } = found;
+    return { verdict: verdict && MIRRORED[verdict], ratio: ratio && 1 / ratio, reason };
   };
+  const verdict = (one: string, other: string, name: string): Verdict | null => findingOf(one, other, name).verdict;
   function winnerOf(name: string): Omit<SweepWinner, "goal"> | undefined {
     const ranked = labels.filter((label) => medianOf(label, name) !== null);
     const [best, ...rest] = ranked.sort((a, b) => (medianOf(a, name) ?? 0) - (medianOf(b, name) ?? 0));
@@ -54,7 +58,7 @@ function contestOf(result: Result, fixture: string, scenario: string, labels: re
     const isSettled = rivals.every((other) => verdict(best, other, name) === "same");
     return { leaders: [best, ...rivals], variant: isSettled ? best : null };
   }
-  return { medianOf, verdict, winnerOf };
+  return { medianOf, findingOf, verdict, winnerOf };
 }
 
 function sweepOf(result: Result, fixture: string, scenario: string, labels: readonly string[]): Sweep {

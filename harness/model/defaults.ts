@@ -11,3 +11,6 @@ export const DEFAULTS = {
   /** Large bundles take minutes on the old layout, and so do ahead-of-time builds. */
   buildTimeoutSeconds: 3600,
 } as const;
+
+/** What makes a single executable of Node. The bundler is pinned, so that two Nodes get the same bundle. */
+export const SEA_TOOLS = { bundler: "1.4.1", postject: "1.0.0-alpha.6" } as const;

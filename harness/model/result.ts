@@ -6,6 +6,7 @@ import { STATES } from "./program.js";
 import { anatomyFields, namedBytes, pageFields } from "./result-anatomy.js";
 import { behaviourChange, type cause, checkFields, ending, samples, unchecked } from "./result-checks.js";
 import { storageRecord } from "./result-storage.js";
+import { buildSetting, PREFERENCES, sweepBudget } from "./result-sweep.js";
 
 export const RESULT_FORMAT = 1;
 
@@ -122,6 +123,8 @@ const artifact = z.object({
   bytes: z.int().nonnegative(),
   /** Argument lists, run from the fixture's root. */
   buildCommands: z.array(z.array(z.string())),
+  /** Only in a sweep. */
+  buildSetting: buildSetting.optional(),
   /** They sum to `bytes`. */
   regions: z.array(namedBytes),
   /** The platform that it was built for, where that is not the machine's. It was then neither run nor proven. */
@@ -197,6 +200,7 @@ const plan = z.object({
   build: z.string().optional(),
   states: z.array(z.enum(STATES)).optional(),
   storage: z.array(z.string()).optional(),
+  prefer: z.enum(PREFERENCES).optional(),
 });
 
 export const resultSchema = z.object({
@@ -222,6 +226,7 @@ export const resultSchema = z.object({
   controls: z.array(control),
   checks: z.array(check).default([]),
   unchecked: z.array(unchecked).optional(),
+  sweepBudgets: z.array(sweepBudget).optional(),
   endings: z.array(ending).optional(),
   changes: z.array(behaviourChange).optional(),
   pages: z.array(pageRecord).default([]),
