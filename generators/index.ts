@@ -1,3 +1,7 @@
+// A new family draws its choices from `Random` and its names from `Identifiers`, and pins its output's hash in a test,
+// because results are compared only where their fixtures' hashes agree. For another shape of routes-N, call
+// `splitGraphFixture` with other parameters.
+
 import { bundleFamily } from "./bundle/family.js";
 import type { Fixture, FixtureFamily } from "./fixture.js";
 import { helloFamily } from "./hello.js";

@@ -2,6 +2,13 @@ import { join } from "node:path";
 import type { FixtureFamily } from "../fixture.js";
 import { libraryFixture, RECIPES_FOLDER } from "./recipe.js";
 
+/**
+ * After a change to a recipe, run its fixture once: the refusal gives the new hash. The tests use a recipe of one small
+ * package, so they do not notice an outdated hash here.
+ *
+ * With these hashes, `load`, `init` and `work` print the checksums f313bbf7, 33d26aeb and a71b7f03 for libs-12, and
+ * 8a0d4d03, 227b3764 and cae19876 for libs-30.
+ */
 const MEMBERS = [
   {
     name: "libs-12",

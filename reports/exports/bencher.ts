@@ -30,7 +30,10 @@ function figuresOf({ value, samples }: Available, factor: number) {
   return { value: scaled(value, factor), ...bounds };
 }
 
-/** Bencher Metric Format. Each metric is a measure of its own, because Bencher sets thresholds by measure. */
+/**
+ * Bencher Metric Format, as in Bencher's JSON schema, with the built-in measures of its source. Each metric is a
+ * measure of its own, because Bencher sets thresholds by measure.
+ */
 export function toBencher(result: Result): string {
   const benchmarks: Record<string, Record<string, ReturnType<typeof figuresOf>>> = {};
   for (const row of availableRows(result)) {

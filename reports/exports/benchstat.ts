@@ -37,7 +37,7 @@ function sampleLines(row: Available): string[] {
   return row.samples.map((sample) => `${name} 1 ${sample} ${unit}`);
 }
 
-/** Go's benchmark text, one line per sample. */
+/** Go's benchmark text, one line per sample, as `benchfmt` and `benchunit` of golang.org/x/perf parse it. */
 export function toBenchstat(result: Result): string {
   const { system, architecture, processor } = result.machine;
   // benchstat compares only files whose keys agree, so a date or a revision has no place here.

@@ -16,7 +16,10 @@ function entryOf({ fixture, variant, scenario, metric, unit, value, samples }: A
   };
 }
 
-/** For `tool: customSmallerIsBetter`, which would raise an alert at any count that grew, good or bad. */
+/**
+ * For `tool: customSmallerIsBetter`, which would raise an alert at any count that grew, good or bad. The shape is what
+ * the action's src/extract.ts parses.
+ */
 export function toGithubActionBenchmark(result: Result): string {
   const rows = availableRows(result).filter(({ metric }) => metricOf(result, metric)?.hasDirection);
   return toJson(rows.map(entryOf));

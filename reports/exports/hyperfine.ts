@@ -30,7 +30,10 @@ function entryOf(row: Available, result: Result) {
   };
 }
 
-/** As `hyperfine --export-json`, whose entries are wall times in seconds. */
+/**
+ * As `hyperfine --export-json` (its `BenchmarkResult`), whose entries are wall times in seconds. The mean, deviation
+ * and extremes agree with those of hyperfine 1.15.0 on the same times.
+ */
 export function toHyperfine(result: Result): string {
   const walls = availableRows(result).filter(({ metric }) => metric.startsWith("wall."));
   return toJson({ results: walls.map((row) => entryOf(row, result)) });

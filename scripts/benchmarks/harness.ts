@@ -35,6 +35,7 @@ export const helpBenchmark: Benchmark = {
   },
 };
 
+/** Both of its times come from one run, with the caches as they are. Run it twice, so that no download counts. */
 export const overheadBenchmark: Benchmark = {
   name: "overhead",
   async measure(folder) {

@@ -1,4 +1,5 @@
 // The harness's own speed: `npm run benchmark [-- NAME...]`. Run it on an otherwise idle machine.
+// Speed targets belong here, never in a timed test. To add one, export a `Benchmark` from this folder and list it below.
 
 import { unknownName } from "../../harness/model/errors.js";
 import { defaultWorkDir, withWorkFolder } from "../../harness/store/work-folder.js";

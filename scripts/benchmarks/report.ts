@@ -68,6 +68,7 @@ export const reportBenchmark: Benchmark = {
 
 const FIXTURES = { many: 200, few: 20 };
 
+/** Most of the memory is the parsed result: about 250 MB for the 30 MB of JSON that 200 fixtures take. */
 export const largeReportBenchmark: Benchmark = {
   name: "large-report",
   async measure(folder) {

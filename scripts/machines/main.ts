@@ -1,4 +1,6 @@
 // `npm run test:machines -- [GUEST...] [--tests PATTERN]` runs the helper's tests on other kernels, under QEMU.
+// It needs root on Debian, keeps its downloads in .bench/machines, and is not part of CI. A guest has one processor
+// and no network device.
 import { chmod, copyFile, mkdir, mkdtemp, readdir, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";

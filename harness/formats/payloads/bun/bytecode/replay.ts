@@ -97,6 +97,8 @@ class Candidates {
 /**
  * Decodes the blocks that ran, in their order, as the engine did. A block is a candidate once its parent has run, and
  * only if the run touched it. Blocks that are not in the bytecode, such as the engine's own, match none.
+ * Nor do those that the engine compiled from source: a plain function called with `new`, or on Bun 1.4.0 a class's
+ * constructor. Blocks of one text are told apart by their parent, size and pages; past that, one stands for another.
  */
 export function replayRun(
   source: ByteSource,
