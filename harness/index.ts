@@ -1,6 +1,7 @@
 // The package's public surface. Whatever is exported here stays, in every later release.
 
-import type { ProfileOptions, RunOptions } from "./cli/library.js";
+import type { BuildRecommendation } from "../reports/recommendation/data.js";
+import type { ProfileOptions, RecommendOptions, RunOptions } from "./cli/library.js";
 import type { Profiles } from "./model/profile.js";
 import type { Result } from "./model/result.js";
 
@@ -26,7 +27,7 @@ export { UsageError } from "./model/errors.js";
 export type { Deferral, Profile, ProfileDifference } from "./model/profile.js";
 export type { BenchConfig, ProgramConfig, ScenarioConfig, SuiteConfig, VariantConfig } from "./plan/config/schema.js";
 export { readResult } from "./store/read-result.js";
-export type { ProfileOptions, Profiles, Result, RunOptions };
+export type { BuildRecommendation, ProfileOptions, Profiles, RecommendOptions, Result, RunOptions };
 
 /**
  * `bench run` as a function. It prints nothing, and throws a `UsageError` where the command would exit with 2 before
@@ -39,4 +40,9 @@ export async function run(options: RunOptions): Promise<Result> {
 /** `bench profile` as a function. It prints nothing, and gives what `--format json` would print. */
 export async function profile(options: ProfileOptions): Promise<Profiles> {
   return (await import("./cli/library.js")).profileFromLibrary(options);
+}
+
+/** The build to ship for each program of a sweep's result, with its command. Empty for any other result. */
+export async function recommend(result: Result, options: RecommendOptions = {}): Promise<BuildRecommendation[]> {
+  return (await import("./cli/library.js")).recommendFromLibrary(result, options);
 }

@@ -37,33 +37,41 @@ export function commandNotice(result: Result, fixture: string, variant: string, 
   return { kind: "notice", tone: "good", text, detail: instructions?.command ?? undefined, isCommand: true };
 }
 
-export function alternativeSentence({ prefer }: Recommendation, { variant, goal, differences }: Alternative): string {
+function alternativeSentence({ prefer }: Recommendation, { variant, goal, differences }: Alternative): string {
   const wins = differences[goal].find(({ verdict }) => verdict === "better");
   const place = `"${wins?.scenario}"${wins?.metric === "storage.wall" ? " from storage" : ""}`;
   const when = goal === prefer ? `If ${place} matters most` : `${WHEN[goal]} (--prefer ${goal})`;
   return `${when}, ${variant} ${costOf(differences)}.`;
 }
 
-function noneLeft(result: Result, recommendation: Recommendation): Block[] {
-  const { builds } = recommendation;
+function costSentence({ plain, builds }: Recommendation): string {
+  if (builds.length === 1) return "It is the only build that works.";
+  if (!plain) return "The plain build failed, so there is no gain to state.";
+  return plain.differences ? `It ${costOf(plain.differences, `plain (${plain.variant})`)}.` : "It is the plain build.";
+}
+
+/** The build and its cost, or that there is none. */
+export function answerOf(recommendation: Recommendation): string {
+  const { variant, prefer, builds } = recommendation;
   const program = programOf(recommendation);
-  const text = builds.some(({ budgets }) => budgets.some(({ isBroken }) => isBroken))
+  if (variant !== null)
+    return `Ship ${program} as ${variant}${prefer === "time" ? "" : `, with ${prefer} put first`}. ${costSentence(recommendation)}`;
+  return builds.some(({ budgets }) => budgets.some(({ isBroken }) => isBroken))
     ? `No build of ${program} is within its budgets. Raise a budget, or make the program smaller or faster.`
-    : `No build of ${program} can be recommended, since none is left.`;
-  return [{ kind: "notice", tone: "bad", text, detail: leftOut(result, recommendation).join("\n"), isList: true }];
+    : `No build of ${program} is left to recommend.`;
 }
 
 function blocksOf(result: Result, recommendation: Recommendation): Block[] {
-  const { fixture, variant, plain, alternatives, prefer } = recommendation;
-  if (variant === null) return noneLeft(result, recommendation);
-  const cost = plain ? `It ${costOf(plain.differences, `plain (${plain.variant})`)}.` : "It is the plain build.";
-  const lead = `Ship ${programOf(recommendation)} as ${variant}${prefer === "time" ? "" : `, with ${prefer} put first`}. ${cost}`;
+  const { fixture, variant, alternatives } = recommendation;
+  const text = answerOf(recommendation);
+  if (variant === null)
+    return [{ kind: "notice", tone: "bad", text, detail: leftOut(result, recommendation).join("\n"), isList: true }];
   const items = [
     ...alternatives.map((one) => alternativeSentence(recommendation, one)),
     ...caveatsOf(result, recommendation),
   ];
   return [
-    commandNotice(result, fixture, variant, lead),
+    commandNotice(result, fixture, variant, text),
     ...(items.length > 0 ? [{ kind: "list" as const, items }] : []),
   ];
 }

@@ -25,6 +25,7 @@ function flagsOf(plan: Plan): Flags {
     state: plan.states ?? [],
     storage: plan.storage ?? [],
     sweep: plan.sweep,
+    prefer: plan.prefer ?? null,
     metrics: plan.metrics.join(",") || null,
     rounds: plan.rounds,
     seed: unless(plan.seed, DEFAULTS.seed),

@@ -6,6 +6,7 @@ import {
   configOption,
   formatOption,
   outOption,
+  preferOption,
   repeated,
   resultFormatOption,
   topOption,
@@ -79,6 +80,12 @@ function declareResultCommands(program: Command): void {
     .argument("<result...>", `${SAVED_RESULT}; or a folder of results`)
     .addOption(outOption())
     .option("--open", "open the page in your browser")
+    .addOption(preferOption())
+    .option(
+      "--budget <metric=limit>",
+      "rule out a sweep's builds that break it, as in size.total=90MB (repeats)",
+      repeated,
+    )
     .addOption(resultFormatOption())
     .action(async (results, flags) => (await import("./report.js")).report(results, flags));
 
@@ -133,6 +140,16 @@ function declareSetUpCommands(program: Command): void {
     .addOption(configOption())
     .addOption(formatOption())
     .action(async (flags) => (await import("./list.js")).list(flags));
+
+  program
+    .command("generate")
+    .summary("write a fixture's source files")
+    .description(
+      "Write the source files of a fixture (a program that coldbench generates), to build or read them yourself.",
+    )
+    .argument("<fixture>", "a name from bench list")
+    .argument("<folder>", "a new or empty folder")
+    .action(async (name, folder) => (await import("./generate.js")).generate(name, folder));
 
   program
     .command("doctor")

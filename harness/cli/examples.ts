@@ -68,6 +68,7 @@ export const EXAMPLES: Record<string, readonly Example[]> = {
     ["Open the page of a result that comes with coldbench", "bench report routes-100 --open"],
     ["The history of all your runs in this folder", "bench report .bench"],
     ["A comment for a pull request, from a run with --out results", "bench report results --format comment"],
+    ["The smallest build of a sweep that had --out builds", "bench report builds --prefer size"],
   ],
   "bench compare": [
     ["Two runs that had --out before and --out after", "bench compare before after"],
@@ -97,6 +98,7 @@ export const EXAMPLES: Record<string, readonly Example[]> = {
     ["Everything, with the programs of your config", "bench list"],
     ["The same for a script", "bench list --format json"],
   ],
+  "bench generate": [["Write the smallest fixture into a new folder", "bench generate hello hello-source"]],
   "bench doctor": [
     ["Check this machine", "bench doctor"],
     ["Check whether another disk would allow more", "bench doctor --work-dir /var/tmp"],

@@ -1,5 +1,6 @@
 import { InvalidArgumentError, Option } from "commander";
 import { RESULT_FORMATS } from "../../reports/index.js";
+import { PREFERENCES } from "../model/result-sweep.js";
 
 export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
@@ -59,3 +60,6 @@ export function choices(flags: string, description: string, values: readonly str
     (text, earlier: string[] = []) => [...new Set([...earlier, parseOne?.(text, "")])] as string[],
   );
 }
+
+export const preferOption = (): Option =>
+  choice("--prefer <goal>", "what a sweep's recommendation puts first (default: time)", PREFERENCES);

@@ -1,14 +1,17 @@
 // The commands as functions. Their options go through the commands' own parsers, so both accept and refuse the same.
 
 import { Command, type OptionValues } from "commander";
+import { type BuildRecommendation, recommendationData } from "../../reports/recommendation/data.js";
 import { UsageError, unknownName } from "../model/errors.js";
 import { SILENT } from "../model/events.js";
 import type { Profiles } from "../model/profile.js";
 import type { Result } from "../model/result.js";
 import type { PlanOptions } from "../plan/options.js";
 import { planWithBaseline } from "../plan/repeat.js";
+import { type SweepChoice, withSweepChoice } from "../plan/sweep-choice.js";
 import { runPlan } from "../run/run.js";
 import { defaultWorkDir } from "../store/work-folder.js";
+import { preferOption, repeated } from "./flags.js";
 import { makeOutFolder, saveWithPage } from "./out-folder.js";
 import { type ProfileFlags, saveProfiles, takeProfiles } from "./profile.js";
 import type { RunFlags } from "./run.js";
@@ -29,7 +32,7 @@ export interface RunOptions extends OneOrMore<PlanOptions> {
 }
 
 type RunOnly =
-  | ("suite" | "overHello" | "sweep" | "metrics" | "pageMethod" | "storage")
+  | ("suite" | "overHello" | "sweep" | "prefer" | "metrics" | "pageMethod" | "storage")
   | ("baseline" | "budget" | "budgets" | "strict" | "shard");
 
 /** The flags of `bench profile` in camel case. Without `out`, nothing is saved. */
@@ -70,4 +73,12 @@ export async function profileFromLibrary(options: ProfileOptions): Promise<Profi
   const run = await takeProfiles(flags, SILENT);
   if (flags.out !== undefined) await saveProfiles(flags.out, run);
   return run.answer;
+}
+
+/** `--prefer` and `--budget` of `bench report`. */
+export type RecommendOptions = OneOrMore<SweepChoice>;
+
+export function recommendFromLibrary(result: Result, options: RecommendOptions): BuildRecommendation[] {
+  const command = new Command().addOption(preferOption()).option("--budget <metric=limit>", "", repeated);
+  return recommendationData(withSweepChoice(result, parseOptions<SweepChoice>(command, options)));
 }

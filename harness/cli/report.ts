@@ -10,13 +10,14 @@ import { HistoryBuilder } from "../compare/history/builder.js";
 import { UsageError } from "../model/errors.js";
 import type { History } from "../model/history.js";
 import type { Result } from "../model/result.js";
+import { type SweepChoice, withSweepChoice } from "../plan/sweep-choice.js";
 import { loadResultOrBaseline } from "../store/baselines.js";
 import { addStoredFiles, resultFilesIn } from "../store/history-files.js";
 import { saveFile } from "../store/save-result.js";
 import { makeOutFolder } from "./out-folder.js";
 import { print, wantsColor } from "./output.js";
 
-interface ReportFlags {
+interface ReportFlags extends SweepChoice {
   format: Parameters<typeof renderResult>[0];
   out?: string;
   open?: boolean;
@@ -78,7 +79,8 @@ function openInBrowser(page: string): void {
 export async function report(names: string[], flags: ReportFlags): Promise<void> {
   // By default V8 lets its heap grow to four times what is live, and a large result makes much garbage.
   setFlagsFromString("--heap-growing-percent=20");
-  const subject = await load(names);
+  const loaded = await load(names);
+  const subject = { ...loaded, result: withSweepChoice(loaded.result, flags) };
   const page = join(await makeOutFolder(flags.out), "index.html");
   await printSubject(subject, flags);
   await saveFile(page, await pageOf(subject));

@@ -11,6 +11,7 @@ import {
   configOption,
   formatOption,
   outOption,
+  preferOption,
   repeated,
   resultFormatOption,
   seconds,
@@ -84,7 +85,11 @@ export function withRunFlags(command: Command): Command {
     .optionsGroup(FLAG_GROUPS.program)
     .option("--suite <name>", "a named list of fixtures, variants and metrics (repeats)", repeated)
     .optionsGroup(FLAG_GROUPS.variant)
-    .option("--sweep", `try every way to build with each --variant's engine (default: ${DEFAULTS.sweepEngine})`)
+    .option(
+      "--sweep",
+      `try every way to build with each --variant's engine, and recommend one (default: ${DEFAULTS.sweepEngine})`,
+    )
+    .addOption(preferOption())
     .optionsGroup(FLAG_GROUPS.metrics)
     .option("--metrics <list>", "only these figures, by name or first part, as in size,wall.warm", commaSeparated)
     .option("--storage <storage>", "also time a start from a slow disk: gp3, or 1ms,125MB/s (repeats)", repeated)

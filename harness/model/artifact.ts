@@ -84,6 +84,8 @@ export interface ArtifactContents extends ShippedContents {
   isUnbundled?: boolean;
   /** Its executable holds a JavaScript payload that we can read. */
   hasPayload?: boolean;
+  /** Its bundle was changed in a step that is not among the build commands. */
+  isRewritten?: boolean;
   /** The variable that names the folder of the engine's cache, where it keeps one. */
   cacheVariable?: string;
   /** Set where running the program does not map its files, so that their pages say nothing. */

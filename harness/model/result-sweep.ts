@@ -37,7 +37,7 @@ export const buildSetting = z.object({
   /** Some scenario has input, variables or a folder from the config, which no command shows. */
   hasScenarioSettings: z.boolean(),
   /** For a single executable of Node: coldbench changed the bundle in a step that has no command. */
-  isRewritten: z.boolean().optional(),
+  isRewritten: z.boolean(),
 });
 
 export type SweepBudget = z.infer<typeof sweepBudget>;

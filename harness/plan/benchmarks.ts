@@ -155,6 +155,7 @@ export function planBenchmarks(plan: Plan, config: Config): Benchmark[] {
     const choices = "--package NAME, --entry FILE, --fixture routes-100, --suite smoke or --command 'EXE ARGS'";
     throw new UsageError(`Say what to measure: ${choices}. \`bench list\` shows more.`);
   }
+  if (plan.prefer && !plan.sweep) throw new UsageError("--prefer chooses among the builds of a sweep. Add --sweep.");
   if (requests.length + packages.length === 0 && (plan.variants.length > 0 || plan.sweep)) {
     const flag = plan.sweep ? "--sweep" : "--variant";
     throw new UsageError(`${flag} says how to build a program, and a --command is built already. Use --entry.`);

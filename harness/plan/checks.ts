@@ -7,6 +7,7 @@ import { onStorage, type Scenario } from "../model/program.js";
 import type { Cell, Plan } from "../model/result.js";
 import type { Unchecked } from "../model/result-checks.js";
 import { isStorageMetric } from "../model/result-storage.js";
+import type { SweepBudget } from "../model/result-sweep.js";
 import { shareOf } from "../model/shard.js";
 import { realPathOf } from "../store/paths.js";
 import { type Benchmark, foreignPlatformIn } from "./benchmarks.js";
@@ -25,7 +26,7 @@ function budgetsIn(config: Config, parse: (metric: string, limit: string | numbe
   );
 }
 
-function typedBudget(text: string): Budget {
+export function typedBudget(text: string): Budget {
   const [metric = "", limit] = text.split(/=(.*)/s, 2);
   if (limit === undefined)
     throw new UsageError(`--budget ${text} has no limit. Write METRIC=LIMIT, as in wall.warm=+5%.`);
@@ -166,6 +167,7 @@ const replaced = ({ cell, limit }: PlannedCheck, reason: string): Unchecked => (
 export interface GatePlan {
   checks: PlannedCheck[];
   unchecked: Unchecked[];
+  sweepBudgets?: SweepBudget[];
 }
 
 const keyOf = ({ cell, limit }: PlannedCheck): string => JSON.stringify([cell, limit.kind]);
@@ -198,6 +200,27 @@ function ownChecks(benchmarks: readonly Benchmark[], plan: Plan, config: Config)
     }
   }
   return { checks: [...checks.values()], unchecked };
+}
+
+/**
+ * The config's ceilings, which rule modes out of a sweep's recommendation and fail nothing. Its limits on growth are
+ * for one commit against another, and say nothing of modes.
+ */
+function sweepBudgetsIn(all: readonly Benchmark[], config: Config, typed: readonly PlannedCheck[]): SweepBudget[] {
+  const ceilings = budgetsIn(config, (metric, limit) => [parseBudget(metric, limit)])
+    .flatMap((budget) => underEntryNames(budget, all, config))
+    .filter(({ limit }) => limit.kind === "absolute");
+  const matches = ceilings.flatMap(({ variant, ...budget }) =>
+    all
+      // One on a metric that the sweep does not measure is kept, to be shown as not checked.
+      .flatMap((benchmark) => checksOf(budget, { ...benchmark, metrics: [budget.metric] }, false, false))
+      .filter(({ cell }) =>
+        [cell.variant, cell.variant.replace(/:[^:]*$/, "")].some((label) => admits(variant, label)),
+      ),
+  );
+  const last = new Map(matches.map((check) => [keyOf(check), check]));
+  for (const check of typed) last.delete(keyOf(check));
+  return [...last.values()].map(({ cell, limit }) => ({ ...cell, limit }));
 }
 
 /** A budget that could not be read gated nothing, and the change that mends it must be able to pass. */
@@ -296,5 +319,7 @@ export function planChecks(all: readonly Benchmark[], plan: Plan, config: Config
   return {
     checks: checks.filter(({ cell }) => isOurs(cell.fixture)),
     unchecked: unchecked.filter(({ fixture }) => isOurs(fixture)),
+    ...(plan.sweep &&
+      !plan.ignoreBudgets && { sweepBudgets: sweepBudgetsIn(shareOf(all, plan.shard), config, checks) }),
   };
 }

@@ -1,6 +1,7 @@
 import { DEFAULTS } from "../model/defaults.js";
 import type { State } from "../model/program.js";
 import type { Plan } from "../model/result.js";
+import type { Preference } from "../model/result-sweep.js";
 import { parseShard } from "../model/shard.js";
 /** What to measure and how, named as the flags are. */
 export interface PlanOptions {
@@ -20,6 +21,7 @@ export interface PlanOptions {
   installScripts?: boolean;
   config?: string;
   sweep?: boolean;
+  prefer?: Preference;
   expect?: string;
   ready?: string;
   stdin?: string;
@@ -71,5 +73,6 @@ export function planOf(flags: PlanOptions): Plan {
     build: flags.build,
     states: flags.state,
     storage: flags.storage,
+    prefer: flags.prefer,
   };
 }

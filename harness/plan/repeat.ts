@@ -73,6 +73,7 @@ export function repeatPlan(stored: Plan, typed: Plan, flags: PlanOptions): Plan 
     variants,
     names: flags.name ?? namesFor(Object.values(namedTexts({ ...work, variants, sweep })).flat(), stored),
     sweep,
+    prefer: flags.prefer ?? (sweep ? stored.prefer : undefined),
     bin: flags.bin ?? (work.packages && stored.bin),
     // Leave to run scripts was given for the stored packages, and not for others.
     installScripts: flags.installScripts ?? (namesWork(flags) ? undefined : stored.installScripts),

@@ -15,11 +15,12 @@ import { Unmeasurable } from "../model/errors.js";
 import { bytesOfPackage, type LoadedPackage } from "../model/loaded.js";
 import { familyOf } from "../model/metrics.js";
 import { HARNESS } from "../model/package.js";
-import { RESULT_FORMAT, type Result } from "../model/result.js";
+import { type Plan, RESULT_FORMAT, type Result } from "../model/result.js";
 import { shortenHome } from "../plan/labels.js";
 import { ownersUnder } from "../store/packages.js";
 import { isWithin, realPathOf } from "../store/paths.js";
 import type { BenchmarkLog } from "./benchmark-log.js";
+import { buildSettingOf } from "./build-setting.js";
 import { waitsOf } from "./storage/record.js";
 
 function loadedByPackage(
@@ -42,7 +43,7 @@ function loadedByPackage(
   return sized.sort((a, b) => b.bytes - a.bytes).map(({ row }) => row);
 }
 
-export function recordCases(cases: readonly AnyCase[], log: BenchmarkLog): void {
+export function recordCases(cases: readonly AnyCase[], log: BenchmarkLog, plan: Plan): void {
   const own = cases.filter(({ artifact }) => !artifact.isControl);
   for (const artifact of new Set(own.map((one) => one.artifact))) {
     const { label, sha256, build, files } = artifact;
@@ -56,6 +57,7 @@ export function recordCases(cases: readonly AnyCase[], log: BenchmarkLog): void 
       sha256,
       bytes: files.reduce((sum, file) => sum + file.bytes, 0),
       buildCommands: build?.commands ?? [],
+      buildSetting: plan.sweep ? buildSettingOf(artifact, plan) : undefined,
       regions: regionsOf(artifact),
       ...artifact.anatomy().record,
     });

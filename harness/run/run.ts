@@ -61,7 +61,7 @@ async function runBenchmark(builds: readonly Build[], machine: Machine, run: Mea
   const artifacts = await buildArtifacts(builds, { folder, withControl: hasRounds }, log);
   const proven = await proveCases(artifacts, benchmark, log, run);
   const cases = [...proven, ...foreignCases(artifacts, benchmark, log)];
-  recordCases(cases, log);
+  recordCases(cases, log, plan);
   recordBehaviour(proven, log);
   await trimArtifacts(artifactLimitBytes());
   const load = hasRounds && proven.length > 0 ? await host.load() : null;
@@ -73,7 +73,7 @@ async function runBenchmark(builds: readonly Build[], machine: Machine, run: Mea
 
 async function runBenchmarks(
   all: Benchmark[],
-  { checks, unchecked }: GatePlan,
+  { checks, unchecked, sweepBudgets }: GatePlan,
   config: Config,
   context: BuildContext,
   options: RunSettings,
@@ -99,7 +99,7 @@ async function runBenchmarks(
   const logs: BenchmarkLog[] = [];
   const snapshot = () => {
     const result = assembleResult(context, { createdAt, machine }, logs);
-    return context.secrets.hideIn({ ...result, warnings: [...warnings, ...result.warnings] });
+    return context.secrets.hideIn({ ...result, sweepBudgets, warnings: [...warnings, ...result.warnings] });
   };
   const save = async () => options.save?.(snapshot());
   for (const [benchmark, builds] of prepared) {

@@ -68,6 +68,14 @@ function installedEngine(result: Result, { fixture, builds, variant }: Recommend
   return `Sizes include the engine. With ${shown.variant}, users who have it installed need only your ${formatValue(own, "bytes")} of files.`;
 }
 
+/** Such as that it loads a file from outside the executable, which must then ship too. */
+function ownWarnings({ warnings }: Result, { fixture, variant }: Recommendation): string[] {
+  const lead = `${variant} (${fixture}): `;
+  return warnings
+    .filter((text) => text.startsWith(lead))
+    .map((text) => `Before you ship it: ${text.slice(lead.length)}`);
+}
+
 /** One line for each reason. */
 export function leftOut(result: Result, { builds, failed }: Recommendation): string[] {
   const groups = new Map<string, { variant: string; reason: string }[]>();
@@ -90,6 +98,7 @@ export function leftOut(result: Result, { builds, failed }: Recommendation): str
 export function caveatsOf(result: Result, recommendation: Recommendation): string[] {
   const caveats = [
     result.complete ? undefined : "The run did not finish, so some figures are missing.",
+    ...ownWarnings(result, recommendation),
     closeCall(recommendation),
     openBudgets(recommendation),
     installedEngine(result, recommendation),

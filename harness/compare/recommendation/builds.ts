@@ -46,8 +46,10 @@ export function distinctBuilds(result: Result, artifacts: readonly ArtifactRecor
 }
 
 /** What the first engine gives when nothing is asked of it. For Bun that is not its first mode, which has bytecode. */
-export function plainBuild(builds: readonly SweptBuild[]): SweptBuild | undefined {
-  const [first] = builds;
-  const withoutBytecode = [...(first?.options ?? []), "no-bytecode"].join();
-  return builds.find(({ stem, options }) => stem === first?.stem && options.join() === withoutBytecode) ?? first;
+export function plainBuild(builds: readonly SweptBuild[], first: string | undefined): SweptBuild | undefined {
+  const isWithoutBytecode = (label: string) =>
+    label.replace(/[:,]no-bytecode(?=\s|$)/, "") === first && label !== first;
+  const having = (isIt: (label: string) => boolean) =>
+    builds.find(({ variant, sameAs }) => [variant, ...sameAs].some(isIt));
+  return having(isWithoutBytecode) ?? having((label) => label === first);
 }

@@ -38,8 +38,8 @@ export interface Recommendation {
   prefer: Preference;
   /** Null where no build is left. */
   variant: string | null;
-  /** The recommended build's differences from the plain one. Null where it is the plain one. */
-  plain: { variant: string; differences: Differences } | null;
+  /** The plain build, unless it failed, and the recommended one's differences from it, unless that is the same. */
+  plain: { variant: string; differences: Differences | null } | null;
   /** The builds that were neither shown to be worse in what is preferred, nor to be the same. */
   unsure: { variant: string; differences: Difference[] }[];
   /** The builds that it was shown to equal in that. */
@@ -119,7 +119,7 @@ function recommend(result: Result, fixture: FixtureRecord, labels: readonly stri
   const best = choose(allowed, scales, prefer);
   if (!best) return { ...common, variant: null, plain: null, unsure: [], ties: [], alternatives: [] };
 
-  const plain = plainBuild(all) ?? best;
+  const plain = plainBuild(all, labels[0]);
   const rivals = leadersOf(allowed, scales[prefer])
     .filter((build) => build !== best && scales[prefer].places.length > 0)
     .map(({ variant }) => ({ variant, differences: scales[prefer].differences(variant, best.variant) }));
@@ -128,7 +128,9 @@ function recommend(result: Result, fixture: FixtureRecord, labels: readonly stri
   return {
     ...common,
     variant: best.variant,
-    plain: plain === best ? null : { variant: plain.variant, differences: differencesOf(scales, best, plain) },
+    plain: plain
+      ? { variant: plain.variant, differences: plain === best ? null : differencesOf(scales, best, plain) }
+      : null,
     unsure: rivals.filter(({ differences }) => differences.some(isOpen)),
     ties: rivals.filter(({ differences }) => differences.every(isSame)).map(({ variant }) => variant),
     alternatives: alternativesTo(best, allowed, scales, prefer),

@@ -8,7 +8,7 @@ import { messageOf, RunFailure } from "../../model/errors.js";
 import type { Program } from "../../model/program.js";
 import { packageOf } from "../external.js";
 
-const LOADERS = "__coldbenchLoaders";
+export const LOADERS = "__coldbenchLoaders";
 
 /** Compiled only when it is first called, as a module at the place of the source file that asks. */
 const MODULE_TEXT = `

@@ -3,6 +3,7 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import { FormatError } from "../../formats/byte-source.js";
 import { readLayout } from "../../formats/layout.js";
+import { SEA_TOOLS } from "../../model/defaults.js";
 import { RunFailure } from "../../model/errors.js";
 import type { Events } from "../../model/events.js";
 import type { Program } from "../../model/program.js";
@@ -13,10 +14,8 @@ import { externalFlags } from "../external.js";
 import { privateCopy } from "../loose-files.js";
 import type { ObtainedNode } from "./obtain.js";
 import { seaContents } from "./sea-contents.js";
-import { LOADERS_TEXT, seaScript } from "./sea-script.js";
+import { LOADERS, LOADERS_TEXT, seaScript } from "./sea-script.js";
 
-/** Pinned, so that two Nodes get the same bundle. */
-const BUNDLER = "1.4.1";
 const OUTPUT = "app";
 const BUNDLE = "bundle.cjs";
 const BLOB = "app.blob";
@@ -76,7 +75,7 @@ export async function seaRecipe(
   { options, flags, external = [] }: BuildSpec,
   events: Events,
 ): Promise<Recipe> {
-  const bun = await obtainBun(BUNDLER, events);
+  const bun = await obtainBun(SEA_TOOLS.bundler, events);
   const useSnapshot = options.has("snapshot");
   const wrapper = useSnapshot ? [`--banner=${SNAPSHOT_START}`, `--footer=${SNAPSHOT_END}`] : [];
   const wrap = (code: string) => (useSnapshot ? [SNAPSHOT_START, code, SNAPSHOT_END].join("\n") : code);
@@ -132,7 +131,12 @@ export async function seaRecipe(
       if (!(useSnapshot ? layout.sea?.snapshot : layout.sea?.codeCache)) {
         throw new FormatError(`the executable holds no ${useSnapshot ? "snapshot" : "code cache"}`, layout.bytes);
       }
-      return seaContents({ executable, args: [], environment: {} }, layout);
+      const isRewritten = withFileSource(executable, (source) =>
+        layout.ranges
+          .filter(({ name }) => name.startsWith("payload."))
+          .some(({ start, end }) => Buffer.from(source.read(start, end - start)).includes(LOADERS)),
+      );
+      return { ...seaContents({ executable, args: [], environment: {} }, layout), isRewritten };
     },
   };
 }

@@ -1,18 +1,19 @@
 import type { TopLevelSpec } from "vega-lite";
-import { SWEEP_GOALS, type Sweep, sweepsOf } from "../../../harness/compare/sweep.js";
+import { isRuledOut, type Recommendation, recommendationsOf } from "../../../harness/compare/recommendation/index.js";
+import { SWEEP_GOALS } from "../../../harness/compare/sweep.js";
 import type { Result } from "../../../harness/model/result.js";
-import type { Block } from "../../blocks.js";
+import { type Block, withoutBlankColumns } from "../../blocks.js";
 import { inertLine } from "../../inert.js";
-import { sweepBlocks } from "../../sweep.js";
+import { buildsTable, roleOf } from "../../recommendation/table.js";
+import { answerOf, commandNotice, programOf } from "../../recommendation.js";
+import { storageSweepBlocks } from "../../storage/sweep.js";
 import { formatValue } from "../../units.js";
 import { type Item, type Section, text } from "../content.js";
 import { formatted, INK, MUTED, type VariantScales } from "../look.js";
 import { LABEL_LINE, stackLabels, wrapLabel } from "./label-column.js";
 
 const LEAST_HEIGHT = 300;
-const NOTE =
-  "Lower left is best. Ringed modes are unbeaten: no other was shown to be better on download, start-up and memory " +
-  "together. ★ marks a winner, and ☆ leaders that these rounds cannot tell apart.";
+const NOTE = "Lower left is best. The recommended build is ringed, and has a ★.";
 
 /** With a margin wide enough for ticks to differ in their three digits. */
 function domainOf(values: readonly number[]): [number, number] {
@@ -21,19 +22,24 @@ function domainOf(values: readonly number[]): [number, number] {
   return [Math.max(0, least - margin), most + margin];
 }
 
-function pointsOf({ modes, winners }: Sweep) {
-  return modes.flatMap(({ variant, unbeaten, values: { smallest: size, fastest: time, leanest: memory } }) => {
+function pointsOf(recommendation: Recommendation, scenario: string) {
+  return recommendation.builds.flatMap((build) => {
+    const { variant, figures } = build;
+    const figureOf = (metric: string) =>
+      figures.find((one) => one.metric === metric && (one.scenario ?? scenario) === scenario)?.value ?? null;
+    const { smallest, fastest, leanest } = SWEEP_GOALS;
+    const [size, time, memory] = [figureOf(smallest), figureOf(fastest), figureOf(leanest)];
     if (size === null || time === null) return [];
-    const won = winners
-      .filter(({ leaders }) => leaders.includes(variant))
-      .map((winner) => `${winner.variant === variant ? "★" : "☆ among the"} ${winner.goal}`);
+    const isChosen = variant === recommendation.variant;
+    const role = isRuledOut(build) ? "ruled out" : roleOf(recommendation, variant);
+    const lines = [...wrapLabel(inertLine(variant)), ...(role ? [isChosen ? `★ ${role}` : `(${role})`] : [])];
     const tip = [
       inertLine(variant),
       `Download: ${formatValue(size, "bytes")}`,
       `Start-up: ${formatValue(time, "s")}`,
-      `Peak RSS: ${memory === null ? "n/a" : formatValue(memory, "bytes")}`,
+      `Memory: ${memory === null ? "n/a" : formatValue(memory, "bytes")}`,
     ];
-    return [{ variant, unbeaten, size, time, lines: [...wrapLabel(inertLine(variant)), ...won], tip: tip.join("\n") }];
+    return [{ variant, isChosen, size, time, lines, tip: tip.join("\n") }];
   });
 }
 
@@ -74,7 +80,7 @@ function sweepChart(points: ReturnType<typeof pointsOf>, scales: VariantScales):
         encoding: { x, y, x2: { value: "width" }, y2: { field: "labelAt" }, color },
       },
       {
-        transform: [{ filter: "datum.unbeaten" }],
+        transform: [{ filter: "datum.isChosen" }],
         mark: { type: "point", size: 320, color: INK, strokeWidth: 1, opacity: 1 },
         encoding: { x, y },
       },
@@ -84,12 +90,12 @@ function sweepChart(points: ReturnType<typeof pointsOf>, scales: VariantScales):
         mark: {
           ...{ type: "text", x: "width", dx: 14, align: "left", fontSize: 11, lineHeight: LABEL_LINE },
           dy: { expr: `(1 - length(datum.lines)) * ${LABEL_LINE / 2}` },
-          fontWeight: { expr: "datum.unbeaten ? 'bold' : 'normal'" },
+          fontWeight: { expr: "datum.isChosen ? 'bold' : 'normal'" },
         },
         encoding: {
           y: atLabel,
           text: { field: "lines" },
-          color: { condition: { test: "datum.unbeaten", value: INK }, value: MUTED },
+          color: { condition: { test: "datum.isChosen", value: INK }, value: MUTED },
           tooltip,
         },
       },
@@ -97,7 +103,7 @@ function sweepChart(points: ReturnType<typeof pointsOf>, scales: VariantScales):
   };
 }
 
-/** A row of a sweep's table starts with its mode. */
+/** A row of a storage's table starts with its mode. */
 function scopedByMode(block: Block): Block {
   if (block.kind !== "table") return block;
   const groups = block.groups.map((group) => ({
@@ -109,14 +115,30 @@ function scopedByMode(block: Block): Block {
   return { ...block, groups };
 }
 
-export function sweepSection(result: Result, scales: VariantScales): Section {
-  const charts = sweepsOf(result).flatMap((sweep): Item[] => {
-    const { fixture, scenario } = sweep;
-    const points = pointsOf(sweep);
+function itemsOf(result: Result, recommendation: Recommendation, scales: VariantScales): Item[] {
+  const { fixture, builds } = recommendation;
+  const program = programOf(recommendation);
+  const scenarios = result.fixtures.find(({ name }) => name === fixture)?.scenarios ?? [];
+  const charts = scenarios.flatMap(({ name: scenario }): Item[] => {
+    const points = pointsOf(recommendation, scenario);
     if (points.length === 0) return [];
-    const title = `${fixture}, ${scenario}: download against start-up`;
+    const title = `${program}, ${scenario}: download against start-up`;
     const scope = { fixture, scenario, metric: Object.values(SWEEP_GOALS) };
     return [{ kind: "chart", title, note: NOTE, scope, spec: sweepChart(points, scales) }];
   });
-  return { title: "Sweep", items: [...charts, ...text(sweepBlocks(result).map(scopedByMode))] };
+  const table = withoutBlankColumns(buildsTable(result, recommendation, `The builds of ${program}`));
+  const commands = builds
+    .filter(({ isRewritten }) => !isRewritten)
+    .map(({ variant }): Block => ({ ...commandNotice(result, fixture, variant, `${variant}.`), tone: "muted" }));
+  const folded: Item = { kind: "text", blocks: commands, foldedAs: "The command of each build", scope: { fixture } };
+  return [
+    ...text([{ kind: "paragraph", text: answerOf(recommendation) }, table], { fixture }),
+    ...(commands.length > 0 ? [folded] : []),
+    ...charts,
+  ];
+}
+
+export function sweepSection(result: Result, scales: VariantScales): Section {
+  const items = recommendationsOf(result).flatMap((recommendation) => itemsOf(result, recommendation, scales));
+  return { title: "Sweep", items: [...items, ...text(storageSweepBlocks(result).map(scopedByMode))] };
 }
