@@ -40,15 +40,7 @@ function declareMeasuringCommands(program: Command): void {
     )
     .argument("<file>", "an executable, or npm:NAME@VERSION[:PATH] to fetch one")
     .argument("[other]", "a newer one, to list what grew and shrank")
-    .addOption(
-      choice("--by <kind>", "what to list the bytes by; an asset is an embedded file", [
-        "region",
-        "chunk",
-        "file",
-        "package",
-        "asset",
-      ]),
-    )
+    .addOption(choice("--by <kind>", "what each row is", ["region", "chunk", "file", "package", "asset"]))
     .option("--metafile <file>", "the bundler's list of inputs, once for each executable", repeated)
     .option("--sourcemap <file>", "a minified build's source map, once for each executable", repeated)
     .option("--what-if", "also size Bun's import and export records in each encoding")
@@ -110,6 +102,7 @@ function declareResultCommands(program: Command): void {
       "Keep a result as baselines/NAME.json, for bench run --baseline NAME. With the flags of bench run, it measures. Without, it measures the config's programs or, if there are none, takes your newest result.",
     )
     .argument("<name>", "letters, digits and . _ @ + -")
+    .optionsGroup(FLAG_GROUPS.baseline)
     .option("--from <result>", "keep this saved result, and measure nothing")
     .option("--force", "replace a baseline of that name")
     .action(async (name, flags) => (await import("./baseline.js")).record(name, flags));

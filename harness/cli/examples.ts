@@ -18,7 +18,7 @@ export const EXAMPLES: Record<string, readonly Example[]> = {
     ],
     [
       "What is in this executable? Give a file, or one on npm.",
-      "bench inspect npm:@pnpm/linux-x64@10.32.1 --by package",
+      "bench inspect npm:opencode-linux-x64@1.0.0 --by package",
     ],
     [
       "Did my engine change help? A variant is an engine, such as bun@./my-build.",
@@ -50,7 +50,7 @@ export const EXAMPLES: Record<string, readonly Example[]> = {
     ["Compare any two commands", "bench run --command 'gzip --version' --command 'tar --version'"],
   ],
   "bench inspect": [
-    ["Which packages fill an executable on npm", "bench inspect npm:@pnpm/linux-x64@10.32.1 --by package"],
+    ["Which packages fill an executable on npm", "bench inspect npm:opencode-linux-x64@1.0.0 --by package"],
     ["The files embedded in your own", "bench inspect dist/app --by asset"],
     ["What grew between two builds", "bench inspect old/app dist/app --by package"],
   ],

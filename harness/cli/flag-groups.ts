@@ -1,12 +1,13 @@
 /** The headings that flags stand under in `--help` and in docs/reference/commands.md, in their order. */
 export const FLAG_GROUPS = {
-  search: "What to search:",
   program: "Which program:",
   scenario: "How to run it:",
   variant: "How to build it:",
   profile: "What to show:",
+  search: "What to search:",
   metrics: "What to measure:",
   gate: "When to fail (a gate is a run that exits with 1 if it breaks a limit):",
+  baseline: "What to keep:",
   rounds: "How long to measure (a round runs everything once):",
   output: "Output and files:",
 } as const;

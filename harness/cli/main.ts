@@ -3,8 +3,15 @@ import { CommanderError } from "commander";
 import { BenchError, codeOf, ExitCode } from "../model/errors.js";
 import { benchCommand } from "./commands.js";
 
-function report(error: unknown): number {
-  if (error instanceof CommanderError) return error.exitCode === 0 ? ExitCode.ok : ExitCode.nothingMeasured;
+const program = benchCommand();
+
+async function report(error: unknown): Promise<number> {
+  if (error instanceof CommanderError) {
+    if (error.code === "commander.helpDisplayed") return ExitCode.ok;
+    const advice = (await import("./advice.js")).adviceOn(error, program, process.argv.slice(2));
+    if (advice) console.error(advice);
+    return error.exitCode === 0 ? ExitCode.ok : ExitCode.nothingMeasured;
+  }
   if (error instanceof BenchError) {
     console.error(`bench: ${error.message}`);
     return error.exitCode;
@@ -32,8 +39,6 @@ process.once("exit", (code) => {
   process.exitCode = ExitCode.failed;
 });
 
-await benchCommand()
-  .parseAsync()
-  .catch((error: unknown) => {
-    process.exitCode = report(error);
-  });
+await program.parseAsync().catch(async (error: unknown) => {
+  process.exitCode = await report(error);
+});

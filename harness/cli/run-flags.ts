@@ -20,6 +20,10 @@ import {
   workDirOption,
 } from "./flags.js";
 
+const DEFAULT_VARIANTS =
+  `your Node for a package, ${DEFAULTS.againstVariants.join(" and ")} to profile or with --against, ` +
+  `and otherwise ${DEFAULTS.variants.join(" and ")}`;
+
 /** The flags that `bench bisect` shares with the commands that measure once. */
 export function withSharedFlags(command: Command): Command {
   return command
@@ -48,8 +52,8 @@ export function withSharedFlags(command: Command): Command {
     .addOption(workDirOption());
 }
 
-/** Which programs to run and how. `variants` build an entry or fixture in a run that names none. */
-function withProgramFlags(command: Command, variants: readonly string[]): Command {
+/** Which programs to run and how. */
+function withProgramFlags(command: Command): Command {
   return withSharedFlags(command)
     .optionsGroup(FLAG_GROUPS.program)
     .option("--command <command>", "a program that already runs, as 'EXE ARGS' (repeats)", repeated)
@@ -69,7 +73,7 @@ function withProgramFlags(command: Command, variants: readonly string[]): Comman
     .optionsGroup(FLAG_GROUPS.variant)
     .option(
       "--variant <variant>",
-      `an engine and its build options, such as node or bun@1.4.1:minify (repeats; default: ${variants.join(" and ")}, but a package runs on your Node)`,
+      `an engine and its build options, such as node or bun@1.4.1:minify (repeats; default: ${DEFAULT_VARIANTS})`,
       repeated,
     )
     .optionsGroup(FLAG_GROUPS.rounds)
@@ -81,7 +85,7 @@ function withProgramFlags(command: Command, variants: readonly string[]): Comman
 
 /** What to measure and how: the flags of every command that gives a result. */
 export function withRunFlags(command: Command): Command {
-  return withProgramFlags(command, DEFAULTS.variants)
+  return withProgramFlags(command)
     .optionsGroup(FLAG_GROUPS.program)
     .option("--suite <name>", "a named list of fixtures, variants and metrics (repeats)", repeated)
     .optionsGroup(FLAG_GROUPS.variant)
@@ -94,14 +98,16 @@ export function withRunFlags(command: Command): Command {
     .option("--metrics <list>", "only these figures, by name or first part, as in size,wall.warm", commaSeparated)
     .option("--storage <storage>", "also time a start from a slow disk: gp3, or 1ms,125MB/s (repeats)", repeated)
     .option("--over-hello", "also measure an empty program, and show what yours adds to it")
-    .addOption(choice("--page-method <method>", "how to count touched.* (default: what works here)", ["A", "B", "C"]))
+    .addOption(
+      choice("--page-method <method>", "how to count touched pages (default: what works here)", ["A", "B", "C"]),
+    )
     .optionsGroup(FLAG_GROUPS.output)
     .option("--breakdown", "also print the files loaded, and the bytes used by package and bytecode part")
     .addOption(resultFormatOption());
 }
 
 export function withProfileFlags(command: Command): Command {
-  return withProgramFlags(command, DEFAULTS.againstVariants)
+  return withProgramFlags(command)
     .optionsGroup(FLAG_GROUPS.profile)
     .option("--savings", "measure what importing each unneeded package later would save")
     .option("--unconfined", "allow --savings where its runs cannot be kept from your files and the network")

@@ -97,7 +97,8 @@ function joinMetrics(shards: readonly Shard[]): Metric[] {
     return (result.metrics ?? metricsOf(result).filter(isMeasured)).map((metric) => {
       const earlier = known.get(metric.name) ?? { metric, path };
       known.set(metric.name, earlier);
-      const keys = differingKeys(earlier.metric, metric);
+      // A release may reword a meaning without changing the metric.
+      const keys = differingKeys(earlier.metric, metric).filter((key) => key !== "meaning");
       if (keys.length === 0) return metric.name;
       throw new UsageError(
         `${earlier.path} and ${path} declare ${metric.name} differently (${keys.join(", ")}). ` +

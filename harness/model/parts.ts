@@ -1,14 +1,14 @@
 /** The parts of an artifact that `size.*`, `touched.*` and `resident.*` report. The last six sum to the payload. */
 export const PARTS = {
-  total: "the whole file",
+  total: "all that ships",
   runtime: "everything outside the payload",
   payload: "what the build added to the runtime",
   source: "source text",
-  bytecode: "bytecode and its string table, without the engine's internal modules",
-  "module-info": "import and export records, with their name table or prelinked graph",
+  bytecode: "the program's bytecode (precompiled JavaScript) and its strings",
+  "module-info": "the records of imports and exports",
   "machine-code": "code compiled ahead of time",
-  "read-only-data": "the tables and constants of code compiled ahead of time",
-  other: "the rest of the payload: tables, padding, assets, source maps, internal modules",
+  "read-only-data": "the constants and tables of code compiled ahead of time",
+  other: "the payload's rest: assets, source maps, tables, padding, the engine's modules",
 } as const;
 export type Part = keyof typeof PARTS;
 export const PART_NAMES = Object.keys(PARTS) as Part[];

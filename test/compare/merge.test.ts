@@ -126,6 +126,13 @@ test("a missing or doubled shard is refused by name", () => {
   fc.assert(property, SEEDED);
 });
 
+test("shards that only word a metric's meaning differently are joined", () => {
+  const outcomes = ["x", "y"].map((name) => ({ name, metrics: METRICS, engines: ENGINES, value: 1, failures: 0 }));
+  const shards = shardsOf({ outcomes, order: [1, 2] });
+  shards[1].result.metrics[0].meaning = "Reworded";
+  expect(mergeShards(shards).metrics).toEqual(METRICS);
+});
+
 test("shards that declare one metric differently are refused", () => {
   const outcomes = ["x", "y"].map((name) => ({ name, metrics: METRICS, engines: ENGINES, value: 1, failures: 0 }));
   const shards = shardsOf({ outcomes, order: [1, 2] });

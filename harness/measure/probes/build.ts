@@ -9,8 +9,8 @@ const isReadOnce = ({ metrics }: Plan): boolean => metrics.length === 0;
 export const buildProbe: Probe = {
   name: "builds",
   metrics: [
-    metric("build.wall", "Time to build the artifact", { ...TIME, belongsToBuild: true }),
-    metric("build.rss", "Peak resident set size of the build", { ...MEMORY, belongsToBuild: true }),
+    metric("build.wall", "Time to build the program", { ...TIME, belongsToBuild: true }),
+    metric("build.rss", "Peak memory of the build", { ...MEMORY, belongsToBuild: true }),
   ],
   needs: "timing",
   needsNoRun: true,

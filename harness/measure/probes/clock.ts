@@ -5,7 +5,7 @@ import type { Probe } from "../probe.js";
 import { warmUp } from "../warm-up.js";
 export const clockProbe: Probe = {
   name: "decode by depth",
-  metrics: [metric("decode.depth", "Decoding nested functions, by the fixture's own clock", INNER_TIME)],
+  metrics: [metric("decode.depth", "Time to decode nested functions, by a fixture's clock", INNER_TIME)],
   needs: "timing",
   by: "the program's own clock",
   whyNotIn: (scenario) =>

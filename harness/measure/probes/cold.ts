@@ -8,14 +8,14 @@ import type { Probe } from "../probe.js";
 export const coldProbe: Probe = {
   name: "cold",
   metrics: [
-    metric("wall.cold", "From spawn to exit, with the files that it opens evicted", TIME),
-    metric("faults.major", "Page faults of a cold run that waited for the disk", {
+    metric("wall.cold", "Time from start to exit, with its files read from disk", TIME),
+    metric("faults.major", "How often a cold run waited for a page", {
       ...TIME,
       unit: "count",
       ...sampled(1),
     }),
     ...PART_NAMES.map((part) =>
-      metric(`resident.${part}`, `Bytes in the page cache after a cold run, of ${PARTS[part]}`, PAGES),
+      metric(`resident.${part}`, `Bytes that a cold run brought into memory, of ${PARTS[part]}`, PAGES),
     ),
   ],
   coversFiles: true,

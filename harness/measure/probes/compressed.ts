@@ -43,7 +43,7 @@ const DOWNLOAD = { ...SIZE, ...near(0.001), belongsToBuild: true };
 
 export const compressedProbe: Probe = {
   name: "download size",
-  metrics: [metric("size.compressed", "The download: the whole file under gzip -6", DOWNLOAD)],
+  metrics: [metric("size.compressed", "The download: all that ships, under gzip -6", DOWNLOAD)],
   coversFiles: true,
   needsNoRun: true,
   isReadOnce: () => true,

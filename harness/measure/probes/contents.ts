@@ -21,9 +21,9 @@ const OF_BUILD = { ...COUNT, belongsToBuild: true };
 export const countProbe: Probe = {
   name: "counts",
   metrics: [
-    metric("count.chunks", "JavaScript chunks in the artifact", OF_BUILD),
-    metric("count.names", "Import and export names in the module records", OF_BUILD),
-    metric("count.functions", "Function records in the bytecode", OF_BUILD),
+    metric("count.chunks", "Scripts that the bundler wrote", OF_BUILD),
+    metric("count.names", "Names that the chunks import and export", OF_BUILD),
+    metric("count.functions", "Functions stored in the bytecode", OF_BUILD),
   ],
   needsNoRun: true,
   isReadOnce: () => true,

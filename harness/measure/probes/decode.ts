@@ -5,9 +5,7 @@ import { warmUp } from "../warm-up.js";
 /** Apart from the warm runs, because the engine's report takes time of its own. */
 export const decodeProbe: Probe = {
   name: "decode",
-  metrics: [
-    metric("decode.load", "Decoding the top-level code of the chunks loaded, as the engine reports it", INNER_TIME),
-  ],
+  metrics: [metric("decode.load", "Time to decode top-level bytecode, by the engine's report", INNER_TIME)],
   needs: "timing",
   by: "the engine's own report",
   sampler: (measured, { host }) => ({

@@ -10,7 +10,7 @@ const NEAR = near(0.002, 100_000);
 /** A rare run lies further out. The interval includes it, so it need not cost the verdict. */
 const REPEATS_WITHIN = { ...NEAR.band, absolute: 2 * NEAR.band.absolute };
 
-const INSTRUCTIONS = metric("instructions", "User-space instructions with engines on one thread: work, not time", {
+const INSTRUCTIONS = metric("instructions", "Processor instructions outside the kernel, with engines on one thread", {
   ...TIME,
   ...NEAR,
   unit: "count",

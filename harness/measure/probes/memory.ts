@@ -6,8 +6,8 @@ import { warmUp } from "../warm-up.js";
 export const memoryProbe: Probe = {
   name: "memory",
   metrics: [
-    metric("rss.anonymous", "Heap, stacks and written pages at the peak", MEMORY),
-    metric("rss.file", "Mapped files and shared memory at the peak", MEMORY),
+    metric("rss.anonymous", "Heap and other written memory at the peak", MEMORY),
+    metric("rss.file", "Files in memory and shared memory at the peak", MEMORY),
   ],
   needs: "memory",
   sampler: (measured, { host }) => ({

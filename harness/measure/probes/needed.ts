@@ -47,7 +47,7 @@ function failedUnderLog(error: unknown): never {
 export const neededProbe: Probe = {
   name: "needed",
   metrics: [
-    metric("layout.needed", "Bytes of bytecode of the functions that ran: the least that any order could touch", {
+    metric("layout.needed", "Bytecode of the functions that ran: the least that any order could touch", {
       ...PAGES,
       ...near(0.01, PAGE),
       onRequest: true,

@@ -18,9 +18,9 @@ const IN_THE_ENGINE: Pick<Probe, "needs" | "by" | "whyNotIn"> = {
 export const phasesProbe: Probe = {
   name: "module phases",
   metrics: [
-    metric("phase.compile", "Compiling the unbundled modules, or decoding their cache", ON_REQUEST),
-    metric("phase.link", "Binding the imports of the unbundled modules", ON_REQUEST),
-    metric("phase.evaluate", "Running the top-level code of the unbundled modules", ON_REQUEST),
+    metric("phase.compile", "Time to compile the unbundled modules, or decode their cache", ON_REQUEST),
+    metric("phase.link", "Time to connect the unbundled modules' imports", ON_REQUEST),
+    metric("phase.evaluate", "Time to run the unbundled modules' top-level code", ON_REQUEST),
   ],
   ...IN_THE_ENGINE,
   sampler(measured, context) {
@@ -47,7 +47,7 @@ export const phasesProbe: Probe = {
 export const inProcessProbe: Probe = {
   name: "decode in one process",
   metrics: [
-    metric("decode.in-process", "Decoding the V8 cache of every module loaded, in a loop within one Node", ON_REQUEST),
+    metric("decode.in-process", "Time to decode every loaded module's cache, repeated within one Node", ON_REQUEST),
   ],
   ...IN_THE_ENGINE,
   sampler(measured, context) {

@@ -12,14 +12,14 @@ const NO_DELAY: Storage = { latencySeconds: 0, bytesPerSecond: null };
 export const storageProbe: Probe = {
   name: "storage",
   metrics: [
-    metric("storage.wall", "From spawn to exit, with every file cold on the modelled device of --storage", WALL),
-    metric("storage.reads", "Reads that this start asked of the device", REQUESTS),
+    metric("storage.wall", "Time from start to exit, on the slow disk of --storage", WALL),
+    metric("storage.reads", "Reads that a start asked of that disk", REQUESTS),
     metric("storage.bytes", "Bytes of those reads, read-ahead included", {
       ...WALL,
       unit: "bytes",
       ...sampled(4 * PAGE),
     }),
-    metric("storage.lookups", "Names that this start looked up in a folder, found or not", REQUESTS),
+    metric("storage.lookups", "File names that a start looked up there", REQUESTS),
   ],
   needs: "storage",
   isOnStorage: true,

@@ -8,7 +8,7 @@ const NO_READING = new Unmeasurable("/proc does not give the proportional set si
 
 export const treeMemoryProbe: Probe = {
   name: "tree memory",
-  metrics: [metric("rss.tree", "Peak of the summed proportional set size of all its processes", MEMORY)],
+  metrics: [metric("rss.tree", "Peak memory of all its processes, dividing shared pages", MEMORY)],
   needs: "memory",
   sampler(measured, { host }) {
     // Pages are divided among processes outside the tree too. Files that can be evicted are mapped by none of those.

@@ -8,9 +8,9 @@ const PEAK_TOO_SMALL = new Unmeasurable("the peak is no larger than what a proce
 export const warmProbe: Probe = {
   name: "warm",
   metrics: [
-    metric("rss.peak", "Peak resident set size of a warm run", MEMORY),
-    metric("wall.warm", "From spawn to exit, with its files in the page cache", TIME),
-    metric("cpu", "User and system time of a warm run, all threads", TIME),
+    metric("rss.peak", "Peak memory (resident set size) of its largest process", MEMORY),
+    metric("wall.warm", "Time from start to exit, with its files already in memory", TIME),
+    metric("cpu", "Processor time of a warm run, all threads", TIME),
   ],
   needs: "timing",
   costs: { cpu: "cpuSeconds", "rss.peak": "peakRssBytes" },
