@@ -79,7 +79,9 @@ export async function proveCases(
   for (const artifact of artifacts) {
     if (isForeign(artifact)) continue;
     const { label, isControl } = artifact;
-    context.events.step(`Proving ${name} on ${label}${isControl ? " (control)" : ""}`);
+    context.events.step(
+      `Checking that ${name} works on ${label}${isControl ? " (a second copy, to show the noise)" : ""}`,
+    );
     const warn = (warning: string) => log.warn(label, warning);
     const runs: ProvenRun[] = [];
     for (const scenario of scenarios) {

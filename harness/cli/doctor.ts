@@ -17,6 +17,11 @@ function blocksOf(findings: readonly DoctorFinding[]): Block[] {
   ]);
   const columns = ["Metrics", "Available"].map((title) => ({ title, align: "left" as const }));
   const notes = causes.map((cause, index) => `[${index + 1}] Unavailable because ${cause}`);
+  const answer =
+    causes.length === 0
+      ? "This machine can measure every metric."
+      : "A run measures the metrics marked yes, and reports the rest as unavailable.";
+  notes.push(`${answer} \`bench list\` says what each means.`);
   return [{ kind: "table", title: "What this machine can measure", columns, groups: [{ rows }], notes }];
 }
 

@@ -40,7 +40,12 @@ function readText(path: string, what: string): string {
   if (statSync(requireFile(path, what)).size > constants.MAX_STRING_LENGTH) {
     throw new UsageError(inertLine(`Cannot read ${path}: it is over the limit of 512 MiB. Give the path of ${what}.`));
   }
-  return explained(path, () => new TextDecoder().decode(readFileSync(path)));
+  const bytes = explained(path, () => readFileSync(path));
+  // JSON holds no NUL, and in UTF-16 its first character has one, with or without a byte-order mark.
+  if (bytes.subarray(0, 4).includes(0)) {
+    throw new UsageError(inertLine(`Cannot read ${path}: it is UTF-16 or binary, not UTF-8 text. Save it as UTF-8.`));
+  }
+  return new TextDecoder().decode(bytes);
 }
 
 const inspectOne = ({ label, file }: Subject, options: InspectOptions) =>

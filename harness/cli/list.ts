@@ -57,18 +57,24 @@ export async function list(flags: FormatFlag & { config?: string }): Promise<voi
   print(flags, all, [
     {
       ...textTable("Fixtures", ["--fixture", "Scenarios", "What it is"], fixtures),
-      notes: [`Also ${sizes.join(", ")}.`],
+      notes: [
+        `Also ${sizes.join(", ")}.`,
+        "A fixture is a program that coldbench generates, or one of your config. A scenario is one way to run it.",
+      ],
     },
     textTable(
       "Suites",
       ["--suite", "Subject"],
       all.suites.map(({ name, description }) => [name, description]),
     ),
-    textTable(
-      "Engines and their options",
-      ["--variant", "Meaning"],
-      [...all.variants.map(({ name, engine, flags }) => [name, [engine, ...flags].join(" ")]), ...engines],
-    ),
+    {
+      ...textTable(
+        "Engines and their options",
+        ["--variant", "Meaning"],
+        [...all.variants.map(({ name, engine, flags }) => [name, [engine, ...flags].join(" ")]), ...engines],
+      ),
+      notes: ["A variant is an engine and its options, as in bun@1.4.1:minify,sourcemap."],
+    },
     {
       ...textTable(
         "Modelled storage",
@@ -77,6 +83,12 @@ export async function list(flags: FormatFlag & { config?: string }): Promise<voi
       ),
       notes: ["Or any latency and bandwidth, as in 5ms,50MB/s."],
     },
-    textTable("Metrics", ["--metrics", "Class", "Meaning"], metrics),
+    {
+      ...textTable("Metrics", ["--metrics", "Class", "Meaning"], metrics),
+      notes: [
+        "An exact figure is the same in every run, a near one almost, and a sampled one varies and is measured many times.",
+        "A cold run reads its files from disk, in blocks called pages. A warm run finds them in memory.",
+      ],
+    },
   ]);
 }

@@ -20,9 +20,10 @@ export function partOf(source: ByteSource, { start, end }: ByteRange): ByteSourc
 export class FormatError extends Error {
   constructor(
     readonly problem: string,
-    readonly offset: number,
+    /** Left out where the fault has no place in the file. */
+    readonly offset?: number,
   ) {
-    super(`${problem} (at offset ${offset})`);
+    super(offset === undefined ? problem : `${problem} (at offset ${offset})`);
   }
 }
 

@@ -21,7 +21,10 @@ export function selectMetrics(typed: readonly string[]): Metric[] {
   if (typed.length === 0) return METRICS.filter((definition) => !definition.onRequest);
   const valid = new Set(METRICS.flatMap(({ name }) => [name, familyOf(name)]));
   const unknown = typed.find((name) => !valid.has(name.toLowerCase()));
-  if (unknown !== undefined) throw unknownName("metric", unknown, [...valid], "`bench list` shows them all.");
+  if (unknown !== undefined) {
+    const remedy = "Start-up time is wall, and memory is rss. `bench list` shows them all.";
+    throw unknownName("metric", unknown, [...valid], remedy);
+  }
   const wanted = new Set(typed.map((name) => name.toLowerCase()));
   // A first part brings in what is on request only if it stands for nothing else.
   const withDefaults = new Set(selectMetrics([]).map(({ name }) => familyOf(name)));

@@ -152,8 +152,10 @@ export function planBenchmarks(plan: Plan, config: Config): Benchmark[] {
   ];
   const packages = packagesOf(plan, labels);
   if (requests.length + plan.commands.length + packages.length === 0) {
-    const choices = "--package NAME, --entry FILE, --fixture routes-100, --suite smoke or --command 'EXE ARGS'";
-    throw new UsageError(`Say what to measure: ${choices}. \`bench list\` shows more.`);
+    throw new UsageError(
+      "Say what to measure: --package NAME for a tool on npm, --entry FILE for your own code, " +
+        "--command 'EXE ARGS' for anything that runs, or --fixture routes-100 for a generated program.",
+    );
   }
   if (plan.prefer && !plan.sweep) throw new UsageError("--prefer chooses among the builds of a sweep. Add --sweep.");
   if (requests.length + packages.length === 0 && (plan.variants.length > 0 || plan.sweep)) {

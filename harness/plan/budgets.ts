@@ -22,7 +22,12 @@ export function parseBudget(metricName: string, typed: string | number): Budget 
   const metric = findMetric(metricName.trim().toLowerCase());
   if (!metric) {
     const names = METRICS.map(({ name }) => name);
-    throw unknownName("metric", metricName, names, "A budget takes one metric's whole name.");
+    throw unknownName(
+      "metric",
+      metricName,
+      names,
+      "A budget takes one metric's whole name, such as wall.warm or size.total.",
+    );
   }
   const text = String(typed).trim();
   const isGrowth = text.startsWith("+");

@@ -86,7 +86,12 @@ export function resolveFixture(typed: string, config: Config): Fixture | UserPro
   const programs = Object.keys(config.programs ?? {});
   const known = [...programs, ...FIXTURE_FAMILIES.flatMap(({ examples }) => examples.map(({ name }) => name))];
   const all = [...programs, ...FIXTURE_FAMILIES.map(({ pattern }) => pattern)].join(", ");
-  throw unknownName("fixture", typed, known, `There are: ${all}. For a file of your own, use --entry.`);
+  throw unknownName(
+    "fixture",
+    typed,
+    known,
+    `There are: ${all}. For a file of your own, use --entry; for a tool on npm, --package.`,
+  );
 }
 
 /** A program of the config keeps its build when it is given by its file, which may otherwise be stale. */

@@ -1,5 +1,6 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
+import { quote } from "shlex";
 import { messageOf, UsageError, unknownName } from "../model/errors.js";
 import type { Scenario, State } from "../model/program.js";
 import type { Plan } from "../model/result.js";
@@ -40,7 +41,9 @@ export function chooseScenarios<Fixture extends { name: string; scenarios: reado
       throw new UsageError(`The scenario ${JSON.stringify(nameOf(choice))} is given twice. Rename or drop one.`);
     }
     if (typeof choice === "string" && !declared.some((name) => sameName(name, choice))) {
-      throw unknownName("scenario", choice, declared, "To define one of your own, write NAME=ARGS.");
+      const own = quote(`${/[a-z]\w*/i.exec(choice)?.[0] ?? "main"}=${choice}`);
+      const remedy = `To run the program with these arguments, write NAME=ARGS, as in --scenario ${own}`;
+      throw unknownName("scenario", choice, declared, remedy);
     }
   }
   return fixtures.map((fixture) => {

@@ -23,7 +23,8 @@ export function locateProgram({ name, entry }: UserProgram): Pick<Program, "root
   if (!isFile(entry)) {
     const isFolder = statSync(entry, { throwIfNoEntry: false })?.isDirectory();
     const problem = isFolder ? "is a folder" : "does not exist";
-    throw new UsageError(`The entry of ${name}, ${entry}, ${problem}. Give the file that the program starts from.`);
+    const remedy = "Give the file that the program starts from. For an npm package or its folder, use --package.";
+    throw new UsageError(`The entry of ${name}, ${entry}, ${problem}. ${remedy}`);
   }
   // Engines resolve imports from a file's real place, such as behind a link in node_modules/.bin.
   const path = realpathSync(entry);

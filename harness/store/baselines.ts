@@ -54,7 +54,12 @@ async function locate(typed: string): Promise<string> {
   if (status) return status.isDirectory() ? inFolder : typed;
   if (/[/\\]/.test(typed)) return typed;
   const names = [...new Set(known.map(({ name }) => name))];
-  throw unknownName("file or baseline", typed, names, "`bench baseline list` shows them all.");
+  throw unknownName(
+    "file or baseline",
+    typed,
+    names,
+    "`bench baseline list` shows the baselines, and `bench baseline record` makes one.",
+  );
 }
 
 /** A file, a run's folder, a baseline in ./baselines, or else one that ships with the package. */

@@ -8,7 +8,7 @@ import { readResult } from "./read-result.js";
 /** `*.json` in the folder and `result.json` in each folder within it, by name. */
 export async function resultFilesIn(folder: string): Promise<string[]> {
   const names = await readdir(folder).catch((error: unknown) => {
-    throw new UsageError(`Cannot list ${folder}: ${messageOf(error)}.`);
+    throw new UsageError(`Cannot list ${folder}: ${messageOf(error)}. Give a folder that you may read.`);
   });
   return names.sort().flatMap((name) => {
     const nested = join(folder, name, "result.json");

@@ -25,7 +25,9 @@ export function parseResult(text: string, name: string): Result {
   if (parsed.success) return parsed.data;
   const [{ path = [], message = "" } = {}] = parsed.error.issues;
   const field = z.core.toDotPath(path) || "the whole file";
-  throw new UsageError(`${name} is not a result of bench run: ${field}: ${message}.`);
+  throw new UsageError(
+    `${name} is not a result of bench run: ${field}: ${message}. Give the result.json that a run saved.`,
+  );
 }
 
 export async function readResult(path: string): Promise<Result> {

@@ -110,14 +110,22 @@ test("--sourcemap gives the packages of a minified build, also for one side of a
 const cut = join(scratch(), "cut");
 copyFileSync(next, cut);
 truncateSync(cut, 5_000_000);
-const odd = writeFiles({ empty: "", "app.exe": "MZ".padEnd(200), mac: Buffer.from("cffaedfe00", "hex") });
+const odd = writeFiles({
+  "wide.map": Buffer.from("\uFEFF{}", "utf16le"),
+  "cut.map": "{",
+  empty: "",
+  "app.exe": "MZ".padEnd(200),
+  mac: Buffer.from("cffaedfe00", "hex"),
+});
 
 test.concurrent.each([
-  [[join(odd, "empty")], /empty \(at offset 0\)/],
+  [[join(odd, "empty")], /the file is empty\.$/],
   [[join(odd, "app.exe")], /PE|DOS/],
   [[join(odd, "mac")], /Mach-O.*at offset/],
   [[cut], /at offset \d+/],
   [[next, cut], /inspect \S+cut: /],
+  [[next, "--sourcemap", join(odd, "wide.map")], /wide\.map: it is UTF-16.*Save it as UTF-8/],
+  [[next, "--sourcemap", join(odd, "cut.map")], /source map is not JSON.*same build\.$/],
   [[odd], /a folder/],
   [[join(odd, "absent")], /no such file/],
 ])("refusal %# is exit 2 with its cause", async (args, cause) => {

@@ -24,6 +24,8 @@ test.concurrent.each([
   [["--command", "echo 'open"], /Check its quotes/],
   [["--command", "true", "--metrics", "wall.cold", "--work-dir", "/dev/shm"], /none of --metrics.*tmpfs/],
   [[], /Say what to measure/],
+  [["eslint"], /\n {2}bench run --package eslint$/],
+  [[...FIXTURE, "--scenario", "--help"], /as in --scenario help=--help$/],
 ])("bench run %j is exit 2 and leaves nothing", async (args, message) => {
   const cwd = scratch();
   const { exitCode, stdout, stderr } = await bench(["run", ...args], { cwd });

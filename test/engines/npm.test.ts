@@ -68,11 +68,11 @@ test("tags and ranges follow the registry, and offline keep their last answer wi
 });
 
 test.each([
-  ["1.2.1", "1.2.0"],
+  ["1.2.1", "1.2.0, 1.10.0."],
   ["lastest", "latest"],
   ["2.0.0-canary.2", "2.0.0-canary.1"],
   ["constructor", ""],
-  ["^9", ""],
+  ["^9", "1.10.0."],
 ])("%s is a usage error with the nearest names", async (spec, nearest) => {
   const error = await (await setUp()).obtain(spec).catch((thrown) => thrown);
   expect(error).toBeInstanceOf(UsageError);

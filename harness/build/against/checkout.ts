@@ -43,7 +43,7 @@ export async function checkOut(commit: Commit, ref: string, context: BuildContex
 
 /** A copy of the work tree as it is now, at a path of the same length and depth as base's. */
 export async function copyHead(head: string, context: BuildContext): Promise<string> {
-  context.events.step("Copying the work tree to a path as long as base's");
+  context.events.step("Copying your work tree, so that its path is as long as the old commit's");
   const copy = await paddedFolder(head, context);
   const ours = [context.workFolder, cacheRoot()].map(realPathOf);
   async function copyFolder(folder: string): Promise<void> {

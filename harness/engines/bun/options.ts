@@ -132,7 +132,7 @@ export function chooseMode(
 ): Mode {
   if (runFlags.length > 0 && hasFlag(EXEC_ARGV, raw)) {
     throw new UsageError(
-      `The variant has flags for the runtime, and ${EXEC_ARGV} too. Move its value among the former.`,
+      `The variant has flags for the runtime, and ${EXEC_ARGV} too. Remove ${EXEC_ARGV}, and list its value with the other runtime flags.`,
     );
   }
   checkRawFlags(raw);

@@ -49,7 +49,10 @@ export async function recordOrder(
       scenario,
     );
     if (!existsSync(path)) {
-      throw new RunFailure("build-failed", `The scenario ${scenario.name} ended without Bun writing its order file.`);
+      throw new RunFailure(
+        "build-failed",
+        `The scenario ${scenario.name} ended without Bun writing its order file. Measure it without the option order.`,
+      );
     }
     job.show(["env", `${variable}=${name}`, recorder.shown, ...scenario.args]);
     names.push(name);

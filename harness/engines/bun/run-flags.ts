@@ -18,7 +18,10 @@ export async function checkRunFlags(bun: ObtainedBun, runFlags: readonly string[
       `Bun ${bun.version} has no ${EXEC_ARGV}, so its executables cannot keep ${runFlags.join(" ")}. Use a later release.`,
     );
   }
-  const refuse = (cause: string) => new UsageError(`Cannot list the flags of Bun ${bun.version}: ${cause}.`);
+  const refuse = (cause: string) =>
+    new UsageError(
+      `Cannot list the flags of Bun ${bun.version}: ${cause}. Use another release, or a variant without flags.`,
+    );
   const help = await ask(
     bun.executable,
     ["--help"],

@@ -76,7 +76,10 @@ async function parseBundle(text: string): Promise<{ tree: AnyNode; comments: Com
     };
     return { tree: parse(text, { ecmaVersion: "latest", ...lenient, onComment: comments }), comments };
   } catch (error) {
-    throw new RunFailure("build-failed", `The bundle cannot become a single executable's script: ${messageOf(error)}.`);
+    throw new RunFailure(
+      "build-failed",
+      `The bundle cannot become a single executable's script: ${messageOf(error)}. Measure it without the option sea.`,
+    );
   }
 }
 

@@ -132,6 +132,6 @@ async function obtainVersion<Facts>(
     },
   });
   const file = files.find(({ path }) => path === fileName);
-  if (!file) throw new Error(`The cache entry ${folder} lists no ${fileName}.`);
+  if (!file) throw new Error(`The cache entry ${folder} lists no ${fileName}. Run \`bench clean\`, and try again.`);
   return { executable: join(folder, fileName), version, sha256: file.sha256, facts: facts.examined };
 }

@@ -21,7 +21,7 @@ const RUN_LENGTH = 200;
 const WORD_CHARACTERS = /^[\w$]{2}$/;
 
 function refuse(problem: string): never {
-  throw new FormatError(`the source map ${problem}. Pass the .map file that the bundler wrote in the same build`, 0);
+  throw new FormatError(`the source map ${problem}. Pass the .map file that the bundler wrote in the same build`);
 }
 
 function parse(json: string): MapFile {
@@ -81,6 +81,6 @@ export function applyMapFile(json: string, chunks: readonly Chunk[]): void {
     chunk.mapped ??= { stretches, inputs: inputs.map(({ path }) => ({ path, mapBytes: 0 })) };
     return;
   }
-  if (chunks.length === 0) throw new FormatError("the executable has no readable script for the source map", 0);
+  if (chunks.length === 0) throw new FormatError("the executable has no readable script for the source map");
   refuse("is of another build: it fits no chunk of this executable");
 }

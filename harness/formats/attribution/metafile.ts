@@ -18,7 +18,7 @@ const Metafile = z.object({
 });
 type Output = z.infer<typeof Metafile>["outputs"][string];
 
-function refuse(problem: string, offset = 0): never {
+function refuse(problem: string, offset?: number): never {
   throw new FormatError(`the metafile ${problem}. Pass the one that --metafile wrote in the same build`, offset);
 }
 

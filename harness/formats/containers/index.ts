@@ -21,14 +21,14 @@ const OTHER_FORMATS: Described[] = [["#!", "a #! script"], ...OTHER_EXECUTABLES]
 const BUN_PROGRAM_TRAILER = "\n- Bun program -";
 
 function refuse(source: ByteSource): never {
-  if (source.size === 0) throw new FormatError("the file is empty", 0);
+  if (source.size === 0) throw new FormatError("the file is empty");
   const description = hasSignature(source, source.size - BUN_PROGRAM_TRAILER.length, BUN_PROGRAM_TRAILER)
     ? "a Bun program built with --no-compile-runtime"
     : OTHER_FORMATS.find(([signature]) => hasSignature(source, 0, signature))?.[1];
   const problem = description
     ? `the file is ${description}, which is not supported`
     : "the file has no ELF header, nor that of another executable";
-  throw new FormatError(`${problem}: ${SUPPORTED}`, 0);
+  throw new FormatError(`${problem}: ${SUPPORTED}`);
 }
 
 /** Enough of a file's start for `startsAsExecutable`. */

@@ -53,7 +53,7 @@ async function copyPrograms(packed: string, into: string): Promise<void> {
 }
 
 async function compilePrograms(into: string, events: Events): Promise<void> {
-  events.step("Compiling the native helper");
+  events.step("Compiling the native helper, a small C program that times each run");
   for (const name of PROGRAM_NAMES) await compileProgram(name, into);
 }
 

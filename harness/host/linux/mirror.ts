@@ -8,7 +8,8 @@ import type { Helper } from "./helper.js";
 export const NO_DELAY: Storage = { latencySeconds: 0, bytesPerSecond: null };
 
 export const ALLOW_MIRROR =
-  "The mirror needs Linux 5.11, /dev/fuse and user namespaces. In Docker, add `--device /dev/fuse --cap-add SYS_ADMIN " +
+  "The mirror needs Linux 5.11, user namespaces, and a /dev/fuse that you may read and write (its usual mode is 666: " +
+  "`sudo chmod 666 /dev/fuse`). In Docker, add `--device /dev/fuse --cap-add SYS_ADMIN " +
   "--security-opt apparmor=unconfined`. On Ubuntu 24.04, run " +
   "`sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`.";
 

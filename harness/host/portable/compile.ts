@@ -31,7 +31,7 @@ export async function portablePrograms(events: Events): Promise<{ helper: string
   const sources = await Promise.all([SOURCE_FOLDER, BORROWED.folder].map((folder) => hashFolder(folder)));
   const key = { sources, compiler: compilerCommand(), flags: FLAGS, platform: process.platform, arch: process.arch };
   const folder = await cachedPrograms("portable-helper", key, events, (into) => {
-    events.step("Compiling the portable helper");
+    events.step("Compiling the portable helper, a small C program that times each run");
     return compilePortablePrograms(into);
   });
   return { helper: join(folder, "helper"), load: join(folder, "load") };

@@ -104,7 +104,7 @@ export async function bisect(
   const band = ({ before }: Change) => Math.max(metric.band.relative * before, metric.band.absolute);
   const least = (change: Change) => (given ? amountOf(given, change.before) : band(change));
 
-  events.notice(`Comparing the ends, with ${last - 1} between them: ${at(0)} and ${at(last)}`);
+  events.notice(`Comparing the ends, with ${last - 1} more to search between them: ${at(0)} and ${at(last)}`);
   let latest = await judged(0, last, (change) => sideOf(change, Math.sign(change.amount) || 1, least(change))).catch(
     (error: unknown) => {
       if (!(error instanceof NoFigure)) throw error;
