@@ -63,7 +63,7 @@ const UNCHECKED_TITLES: Record<Unchecked["state"], string> = {
 };
 
 /** Limits that share a reason share a line. */
-function uncheckedNotices(result: Result): Notice[] {
+function uncheckedNotices(result: Result, nameOf: (metric: string) => string): Notice[] {
   return Object.entries(UNCHECKED_TITLES).flatMap(([state, text]): Notice[] => {
     const lines = new Map<string, Set<string>>();
     for (const row of uncheckedOf(result).filter((one) => one.state === state)) {
@@ -73,7 +73,7 @@ function uncheckedNotices(result: Result): Notice[] {
       );
       const went = figures.length === 2 ? ` (it went from ${figures.join(" to ")})` : "";
       const ending = `${row.fixture === null && row.variant === null ? "" : ` of ${placeOf(row)}`}: ${row.reason}`;
-      lines.set(ending, (lines.get(ending) ?? new Set<string>()).add(`${row.metric} ${row.limit}${went}`));
+      lines.set(ending, (lines.get(ending) ?? new Set<string>()).add(`${nameOf(row.metric)} ${row.limit}${went}`));
     }
     const detail = [...lines].map(([ending, limits]) => [...limits].join(", ") + ending).join("\n");
     return detail ? [{ kind: "notice", tone: "warning", text, detail, isList: true }] : [];
@@ -90,8 +90,10 @@ function profileNotices({ checks, plan }: Result): Notice[] {
   return [{ kind: "notice", tone: "muted", text, detail: profileCommand(plan, slow), isCommand: true }];
 }
 
+export const UNDECIDED = "The gate could not decide";
+
 /** All that a gate has to say, the gravest first. Broken checks of one variant share a notice, and their causes. */
-export function gateNotices(result: Result): Notice[] {
+export function gateNotices(result: Result, nameOf = (metric: string) => metric): Notice[] {
   const { checks, changes = [] } = result;
   const groups = new Map<string, Check[]>();
   for (const check of checks.filter(({ outcome }) => outcome === "broken")) {
@@ -103,24 +105,26 @@ export function gateNotices(result: Result): Notice[] {
       kind: "notice",
       tone: "bad",
       text,
-      detail: [...own.map(brokenLine), ...causeLines(own)].join("\n"),
+      detail: [...own.map((check) => brokenLine({ ...check, metric: nameOf(check.metric) })), ...causeLines(own)].join(
+        "\n",
+      ),
       isList: true,
     }),
   );
   const warning = (text: string, lines: readonly string[]): Notice[] =>
     lines.length > 0 ? [{ kind: "notice", tone: "warning", text, detail: lines.join("\n"), isList: true }] : [];
   const undecided = checks.filter(({ outcome }) => outcome === "undecided");
-  const worse = [...new Set(worseWithoutBudget(result).map(({ metric }) => metric))];
+  const worse = [...new Set(worseWithoutBudget(result).map(({ metric }) => nameOf(metric)))];
   return [
     ...broken,
     ...changes.map(changeNotice).sort((a, b) => Number(b.tone === "bad") - Number(a.tone === "bad")),
     ...profileNotices(result),
     ...warning(
-      "The gate could not decide",
-      undecided.map((check) => `${check.metric} of ${placeOf(check)}: ${check.reason}`),
+      UNDECIDED,
+      undecided.map((check) => `${nameOf(check.metric)} of ${placeOf(check)}: ${check.reason}`),
     ),
     ...warning("Worse, but without a budget", worse.length > 0 ? [worse.join(", ")] : []),
-    ...uncheckedNotices(result),
+    ...uncheckedNotices(result, nameOf),
   ];
 }
 

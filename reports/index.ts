@@ -1,3 +1,4 @@
+import type { ResultComparison } from "../harness/compare/compare-results.js";
 import type { Result } from "../harness/model/result.js";
 
 /** The formats of a command whose output is not a result. */
@@ -7,12 +8,17 @@ export interface OutputOptions {
   color: boolean;
   /** Adds pages by bytecode part and by package, and the tables that a suite's own stands in for. */
   breakdown?: boolean;
+  /** For a summary: the arguments of the `bench` command that reads the same results again. */
+  source?: readonly string[];
+  /** For a summary, which tells it on the same screen. */
+  againstBaseline?: ResultComparison;
 }
 
 type Renderer = (result: Result, options: OutputOptions) => string;
 
 // Loaded on demand, so that `bench --help` can list the names at no cost.
 const RENDERERS = {
+  summary: async () => (await import("./summary/index.js")).toSummary,
   table: async () => (await import("./tables.js")).toTable,
   markdown: async () => (await import("./tables.js")).toMarkdown,
   comment: async () => (await import("./comment/comment.js")).toComment,

@@ -89,7 +89,7 @@ function declareResultCommands(program: Command): void {
     )
     .argument("<old>", SAVED_RESULT)
     .argument("<new>", "the result to compare with it")
-    .addOption(formatOption())
+    .addOption(resultFormatOption(["summary", "table", "markdown", "json"]))
     .action(async (old, current, flags) => (await import("./compare.js")).compare(old, current, flags));
 
   const baseline = program

@@ -36,9 +36,9 @@ export function choice(flags: string, description: string, values: readonly stri
 export const formatOption = (): Option =>
   choice("--format <format>", "how to print the answer", ["table", "markdown", "json"]).default("table");
 
-/** For a command that prints a result, which other tools can read too. */
-export const resultFormatOption = (): Option =>
-  choice("--format <format>", "how to print the answer", RESULT_FORMATS).default("table");
+/** For a command that has a summary. `formatOf` gives the default. */
+export const resultFormatOption = (formats: readonly string[] = RESULT_FORMATS): Option =>
+  choice("--format <format>", "how to print the answer (default: summary on a terminal, otherwise table)", formats);
 
 export const workDirOption = (): Option =>
   new Option("--work-dir <dir>", "a folder on a disk to measure in (default: in the cache folder)");

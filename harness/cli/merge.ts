@@ -6,7 +6,7 @@ import { UsageError } from "../model/errors.js";
 import { statusOf } from "../store/paths.js";
 import { readResult } from "../store/read-result.js";
 import { makeOutFolder, saveWithPage } from "./out-folder.js";
-import { type ResultFormatFlag, wantsColor } from "./output.js";
+import { asArgument, formatOf, type ResultFormatFlag, wantsColor } from "./output.js";
 
 export async function merge(typed: readonly string[], flags: ResultFormatFlag & { out?: string }): Promise<void> {
   const shards: Shard[] = [];
@@ -20,7 +20,8 @@ export async function merge(typed: readonly string[], flags: ResultFormatFlag & 
   }
   const result = mergeShards(shards);
   const folder = await makeOutFolder(flags.out);
-  process.stdout.write(await renderResult(flags.format, result, { color: wantsColor() }));
+  const source = ["report", asArgument(join(folder, "result.json"))];
+  process.stdout.write(await renderResult(formatOf(flags), result, { color: wantsColor(), source }));
   console.error(await saveWithPage(folder, result));
   process.exitCode = exitCodeOf(result);
 }

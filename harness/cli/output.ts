@@ -9,8 +9,16 @@ export interface FormatFlag {
 }
 
 export interface ResultFormatFlag {
-  format: ResultFormat;
+  format?: ResultFormat;
 }
+
+/** A person at a terminal gets the answer. A pipe gets the tables, and so does whoever asks for more of them. */
+export function formatOf<Format>(flags: { format?: Format; breakdown?: boolean }): Format | "summary" | "table" {
+  return flags.format ?? (process.stdout.isTTY && !flags.breakdown ? "summary" : "table");
+}
+
+/** A path for a command that we print, where it must not be taken for a flag. */
+export const asArgument = (path: string): string => (path.startsWith("-") ? `./${path}` : path);
 
 /** Node's own test honours `NO_COLOR` and `TERM`. */
 export const wantsColor = (): boolean => process.stdout.isTTY === true && process.stdout.hasColors();

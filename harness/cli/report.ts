@@ -6,6 +6,7 @@ import { setFlagsFromString } from "node:v8";
 import { historyBlocks } from "../../reports/history/blocks.js";
 import { renderResult } from "../../reports/index.js";
 import { inertLine } from "../../reports/inert.js";
+import { historySummary } from "../../reports/summary/index.js";
 import { HistoryBuilder } from "../compare/history/builder.js";
 import { UsageError } from "../model/errors.js";
 import type { History } from "../model/history.js";
@@ -15,10 +16,9 @@ import { loadResultOrBaseline } from "../store/baselines.js";
 import { addStoredFiles, resultFilesIn } from "../store/history-files.js";
 import { saveFile } from "../store/save-result.js";
 import { makeOutFolder } from "./out-folder.js";
-import { print, wantsColor } from "./output.js";
+import { asArgument, formatOf, print, type ResultFormatFlag, wantsColor } from "./output.js";
 
-interface ReportFlags extends SweepChoice {
-  format: Parameters<typeof renderResult>[0];
+interface ReportFlags extends ResultFormatFlag, SweepChoice {
   out?: string;
   open?: boolean;
 }
@@ -50,7 +50,17 @@ async function load(names: readonly string[]): Promise<Subject> {
   throw new UsageError(`There is no complete result in ${names.join(", ")}. Make one with bench run.${reasons}`);
 }
 
-async function printSubject({ result, history }: Subject, { format }: ReportFlags): Promise<void> {
+async function printSubject({ result, history }: Subject, names: readonly string[], flags: ReportFlags): Promise<void> {
+  const format = formatOf(flags);
+  const choice = [
+    ...(flags.prefer ? ["--prefer", flags.prefer] : []),
+    ...(flags.budget ?? []).flatMap((budget) => ["--budget", budget]),
+  ];
+  const options = { color: wantsColor(), source: ["report", ...names.map(asArgument), ...choice] };
+  if (history && format === "summary") {
+    process.stdout.write(historySummary(history, result, options));
+    return;
+  }
   if (history && (format === "table" || format === "markdown")) {
     print({ format }, history, historyBlocks(history));
     process.stdout.write("\n");
@@ -58,7 +68,7 @@ async function printSubject({ result, history }: Subject, { format }: ReportFlag
     for (const { message } of history.skipped) console.error(`Skipped: ${inertLine(message)}`);
     if (format === "json") return print({ format }, history, []);
   }
-  process.stdout.write(await renderResult(format, result, { color: wantsColor() }));
+  process.stdout.write(await renderResult(format, result, options));
 }
 
 async function pageOf({ result, history }: Subject): Promise<string> {
@@ -82,7 +92,7 @@ export async function report(names: string[], flags: ReportFlags): Promise<void>
   const loaded = await load(names);
   const subject = { ...loaded, result: withSweepChoice(loaded.result, flags) };
   const page = join(await makeOutFolder(flags.out), "index.html");
-  await printSubject(subject, flags);
+  await printSubject(subject, names, flags);
   await saveFile(page, await pageOf(subject));
   console.error(`\nSaved ${page}.`);
   if (flags.open) openInBrowser(page);

@@ -12,7 +12,7 @@ import { type RunSettings, runPlan } from "../run/run.js";
 import { saveResult } from "../store/save-result.js";
 import { defaultWorkDir } from "../store/work-folder.js";
 import { makeOutFolder, saveWithPage } from "./out-folder.js";
-import { print, type ResultFormatFlag, wantsColor } from "./output.js";
+import { asArgument, formatOf, print, type ResultFormatFlag, wantsColor } from "./output.js";
 import { withProgress } from "./progress.js";
 
 export interface RunFlags extends PlanOptions, ResultFormatFlag {
@@ -41,11 +41,16 @@ export async function measure(
   const workDir = flags.workDir ?? defaultWorkDir();
   const result = await withProgress((events) => runPlan(plan, { ...settings, workDir, events, save }));
   // First, so that the figures are seen even if the disk is full.
-  const { format, breakdown } = flags;
-  process.stdout.write(await renderResult(format, result, { color: wantsColor(), breakdown }));
-  if (baseline && (format === "table" || format === "markdown")) {
+  const format = formatOf(flags);
+  const isForPeople = format === "summary" || format === "table" || format === "markdown";
+  const againstBaseline = baseline && isForPeople ? compareResults(baseline.result, result) : undefined;
+  const source =
+    format === "summary" ? ["report", asArgument(join(await outFolder(flags.out), "result.json"))] : undefined;
+  const options = { color: wantsColor(), breakdown: flags.breakdown, source, againstBaseline };
+  process.stdout.write(await renderResult(format, result, options));
+  if (againstBaseline && (format === "table" || format === "markdown")) {
     process.stdout.write("\n");
-    print({ format }, null, comparisonBlocks(compareResults(baseline.result, result)));
+    print({ format }, null, comparisonBlocks(againstBaseline));
   }
   console.error(await saveWithPage(await outFolder(flags.out), result));
   return result;

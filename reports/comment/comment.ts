@@ -4,6 +4,8 @@ import type { Block, Notice } from "../blocks.js";
 import { verdictNotices, warningNotices } from "../comparison/notices.js";
 import type { OutputOptions } from "../index.js";
 import { renderMarkdown } from "../markdown.js";
+import { blocksOf } from "../summary/answer.js";
+import { answerOf } from "../summary/passages.js";
 import { figureBlocks } from "../tables.js";
 import { leadingCause } from "./lead.js";
 import { counted, verdictOf, warningsQualifyVerdict } from "./verdict.js";
@@ -15,6 +17,8 @@ import { counted, verdictOf, warningsQualifyVerdict } from "./verdict.js";
 const MOST_BYTES = 63_000;
 /** So that one long notice leaves room for the others. */
 const MOST_LINES = 30;
+/** The tables in the fold have the others. */
+const FINDINGS_SHOWN = 3;
 
 function noticeBlocks({ detail = "", ...notice }: Notice): Block[] {
   const all = detail ? detail.split("\n") : [];
@@ -29,10 +33,14 @@ const bytesOf = (text: string): number => new TextEncoder().encode(text).length 
 export function toComment(result: Result, options: OutputOptions): string {
   const all = warningNotices(result);
   const [qualifying, warnings] = warningsQualifyVerdict(result) ? [all, []] : [[], all];
+  const findings = result.measurements.some(({ value }) => value !== null) ? answerOf(result).findings : [];
+  const others = `The figures hold ${counted(findings.length - FINDINGS_SHOWN, "more finding")}.`;
   const top = [
     [{ kind: "heading", text: verdictOf(result) } as const],
     leadingCause(result),
     ...[...verdictNotices(result), ...qualifying].map(noticeBlocks),
+    ...findings.slice(0, FINDINGS_SHOWN).map((passage) => blocksOf({ ...passage, items: [] })),
+    findings.length > FINDINGS_SHOWN ? [{ kind: "paragraph", text: others } as const] : [],
   ].filter((blocks) => blocks.length > 0);
   const rest = [...warnings.map(noticeBlocks), ...figureBlocks(result, "wide", options).map((block) => [block])];
 

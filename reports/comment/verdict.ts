@@ -36,6 +36,10 @@ const TITLES: Record<number, string> = {
   [ExitCode.undecided]: "The gate could not decide",
 };
 
+/** A run that had nothing to check, and in which nothing went wrong. */
+export const isWithoutVerdict = (result: Result): boolean =>
+  result.complete && exitCodeOf(result) === ExitCode.ok && result.checks.length + findingsOf(result).length === 0;
+
 /** It holds no text of the user's, so it is short, and counts what a cut comment no longer shows. */
 export function verdictOf(result: Result): string {
   const findings = findingsOf(result).join(", ");

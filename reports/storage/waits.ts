@@ -29,7 +29,7 @@ export function storageTitle(storage: NamedStorage): string {
 /** On a quiet machine reads are overdue for a few percent of a run. */
 const MOST_LATE_SHARE = 0.1;
 
-function latenessWarning(records: readonly StorageRecord[]): string {
+export function latenessWarning(records: readonly StorageRecord[]): string {
   const worst = Math.max(...records.map(({ lateSeconds = 0, wallSeconds }) => lateSeconds / wallSeconds));
   if (!(worst > MOST_LATE_SHARE)) return "";
   return (

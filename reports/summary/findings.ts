@@ -3,22 +3,25 @@ import type { FixtureView, MetricRow } from "../comparison/fixture-view.js";
 import { Footnotes } from "../comparison/footnotes.js";
 import { chooseRows } from "../comparison/rows.js";
 
-/** What a reader asks about first, in that order, and what a sentence calls it. */
-export const HEADLINES: ReadonlyMap<string, string> = new Map([
-  ["size.total", "File size"],
-  ["wall.warm", "Warm run time"],
-  ["rss.peak", "Peak memory"],
-  ["storage.wall", "Cold run time on the modelled storage"],
-  ["size.payload", "Payload size"],
-  ["touched.payload", "The touched part of the payload"],
-  ["wall.cold", "Cold run time"],
-  ["decode.load", "Top-level decode time"],
-  ["decode.depth", "Nested decode time"],
-  ["phase.compile", "Module compile time"],
-  ["phase.link", "Module link time"],
-  ["phase.evaluate", "Module evaluation time"],
-  ["instructions", "The instruction count"],
-]);
+/** What a reader asks about first, in that order. */
+export const MAIN_METRICS: readonly string[] = [
+  ...["wall.warm", "storage.wall", "rss.peak", "size.total", "size.installed"],
+  ...["instructions", "phase.compile", "phase.link", "phase.evaluate"],
+];
+
+/** These speak where a run has no main time. */
+const STAND_INS = ["wall.cold", "touched.payload", "decode.load", "decode.depth"];
+const MOST_OTHERS = 4;
+
+export const HEADLINES: ReadonlySet<string> = new Set([...MAIN_METRICS, ...STAND_INS, "size.payload"]);
+
+/** The metrics that a summary tells, of those that these rows have. */
+export function leadingMetrics(rows: readonly { metric: string }[]): string[] {
+  const measured = new Set(rows.map(({ metric }) => metric));
+  const hasTime = measured.has("wall.warm") || measured.has("storage.wall");
+  const leading = [...MAIN_METRICS, ...(hasTime ? [] : STAND_INS)].filter((metric) => measured.has(metric));
+  return leading.length > 0 ? leading : [...measured].slice(0, MOST_OTHERS);
+}
 
 export type Standing = Verdict | "no verdict";
 

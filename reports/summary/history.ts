@@ -1,0 +1,89 @@
+// The answer to a history of runs.
+import type { History } from "../../harness/model/history.js";
+import { counted } from "../comment/verdict.js";
+import { enginesAround, type SeriesStep, stepsNewestFirst, timeOf } from "../history/blocks.js";
+import { formatShare } from "../units.js";
+import type { Answer, Passage } from "./answer.js";
+import { leadingMetrics } from "./findings.js";
+import { bothValues } from "./sentences.js";
+import { distinct, groupedBy, listOf, quoted, shortened, someOf, wordsFor } from "./words.js";
+
+const sizeOf = ({ step }: SeriesStep): number => Math.abs(step.change ?? Number.MAX_VALUE);
+const hasRisen = ({ step }: SeriesStep): boolean => step.after.level > step.before.level;
+
+function stepPhrase(one: SeriesStep): string {
+  const { metric, scenario, basis, unit, reference } = one.series;
+  const { change, before, after } = one.step;
+  const amount = change === null ? "" : ` by ${formatShare(change).slice(1)}`;
+  const levels =
+    basis === "ratio"
+      ? `relative to ${shortened(reference ?? "the first variant")}`
+      : bothValues({ before: before.level, after: after.level, unit });
+  return `${wordsFor(metric)} ${hasRisen(one) ? "rose" : "fell"}${amount}${scenario === null ? "" : ` in ${quoted(scenario)}`} (${levels})`;
+}
+
+/** The steps that one variant of one program took between the same two runs. */
+function momentPassage(history: History, steps: readonly SeriesStep[]): Passage {
+  const { series, step } = steps[0] as SeriesStep;
+  const told = leadingMetrics(steps.map((one) => one.series));
+  // The largest rise and the largest fall, since one metric can go both ways in two scenarios.
+  const phrases = told.flatMap((metric) => {
+    const own = steps.filter((one) => one.series.metric === metric).sort((a, b) => sizeOf(b) - sizeOf(a));
+    return [own.find(hasRisen), own.find((one) => !hasRisen(one))].flatMap((one) => (one ? stepPhrase(one) : []));
+  });
+  const worse = distinct(steps.filter((one) => one.step.verdict === "worse").map((one) => one.series.metric));
+  const others = worse.filter((metric) => !told.includes(metric)).map(wordsFor);
+  const engines = enginesAround(step);
+  const when = `Between ${timeOf(history, step.before.run)} and ${timeOf(history, step.after.run)}`;
+  return {
+    lead: `${when}, for ${shortened(series.variant)} (${shortened(series.fixture)}), ${listOf(phrases)}.`,
+    items: [
+      ...(engines ? [`The engine was ${engines.replace(" → ", " before, and then ")}.`] : []),
+      ...(others.length > 0 ? [`It also got worse in ${someOf(others)}.`] : []),
+    ],
+    scope: { fixture: series.fixture, variant: series.variant },
+    hasLoss: worse.length > 0,
+  };
+}
+
+/** A passage for each lasting change, the newest first. */
+export function stepPassages(history: History): Passage[] {
+  const moments = groupedBy(stepsNewestFirst(history), ({ series, step }) =>
+    JSON.stringify([series.fixture, series.variant, step.before.run, step.after.run]),
+  );
+  return [...moments.values()].map((steps) => momentPassage(history, steps));
+}
+
+function historyWarnings({ series, skipped, runs }: History): string[] {
+  const causes = distinct(series.flatMap(({ breaks }) => breaks.flatMap((one) => one.causes)));
+  const unjudged = series.filter(({ basis }) => basis === "none");
+  const failed = runs.slice(0, -1).filter(({ failures }) => failures > 0).length;
+  const metrics = someOf(leadingMetrics(unjudged).map(wordsFor));
+  const variants = someOf(distinct(unjudged.map(({ variant }) => variant)).map(shortened), 2);
+  return [
+    skipped.length > 0 && `${counted(skipped.length, "file")} had to be skipped. ${skipped[0]?.message}`,
+    failed > 0 && `There were failures in ${counted(failed, "earlier run")}.`,
+    causes.length > 0 && `Some figures are not compared across a change of ${someOf(causes)}.`,
+    unjudged.length > 0 &&
+      `No change was looked for in ${metrics} of ${variants}: such figures vary with the machine, so they are ` +
+        "followed only relative to another variant of the same run.",
+  ].filter((warning) => warning !== false);
+}
+
+/** `newest` is the answer to the last run, whose problems still come first. */
+export function answerOverTime(history: History, newest: Answer): Answer {
+  const { length } = history.runs;
+  const steps = stepPassages(history);
+  const span = `${counted(length, "run")} from ${timeOf(history, 0)} to ${timeOf(history, length - 1)} UTC`;
+  const found =
+    steps.length > 0 ? `${counted(steps.length, "lasting change")}, told newest first` : "no lasting change";
+  const lead = length > 1 ? `The ${span} show ${found}.` : "There is only one run, so no change over time can show.";
+  const ofNewest = (passage: Passage): Passage => ({ ...passage, lead: `Newest run: ${passage.lead}` });
+  return {
+    verdict: newest.verdict && ofNewest(newest.verdict),
+    problems: newest.problems,
+    findings: [{ lead, items: [] }, ...steps, ...newest.findings.map(ofNewest)],
+    warnings: [...historyWarnings(history), ...newest.warnings],
+    notes: newest.notes,
+  };
+}

@@ -1,0 +1,26 @@
+// `--format summary`, for a result, two runs or a history.
+import type { ResultComparison } from "../../harness/compare/compare-results.js";
+import { withVerdicts } from "../../harness/compare/rows.js";
+import type { History } from "../../harness/model/history.js";
+import type { Result } from "../../harness/model/result.js";
+import type { OutputOptions } from "../index.js";
+import { answerAcross } from "./across.js";
+import { answerOverTime } from "./history.js";
+import { answerOf } from "./passages.js";
+import { renderScreen } from "./screen.js";
+
+export function toSummary(result: Result, options: OutputOptions): string {
+  const answer = answerOf(result);
+  if (!options.againstBaseline) return renderScreen(answer, options);
+  const { findings, warnings } = answerAcross(options.againstBaseline, "the baseline");
+  return renderScreen(
+    { ...answer, findings: [...findings, ...answer.findings], warnings: [...answer.warnings, ...warnings] },
+    options,
+  );
+}
+
+export const comparisonSummary = (comparison: ResultComparison, options: OutputOptions): string =>
+  renderScreen(answerAcross(comparison), options);
+
+export const historySummary = (history: History, newest: Result, options: OutputOptions): string =>
+  renderScreen(answerOverTime(history, answerOf(withVerdicts(newest))), options);

@@ -1,0 +1,62 @@
+// What comes before any figure: a gate's verdict, failures, and what was not checked.
+import { exitCodeOf } from "../../harness/compare/exit-code.js";
+import { ExitCode } from "../../harness/model/errors.js";
+import type { Failure, Result } from "../../harness/model/result.js";
+import { counted, isWithoutVerdict, verdictOf } from "../comment/verdict.js";
+import { failureNotice } from "../comparison/notices.js";
+import { gateNotices, UNDECIDED } from "../gate.js";
+import { inertLines } from "../inert.js";
+import { type Answer, type Passage, passagesOf } from "./answer.js";
+import { distinct, groupedBy, quoted, shortened, someOf, wordsAndName } from "./words.js";
+
+/** A message opens with the cause, and goes on with all that the program printed. */
+const MESSAGE_LINES = 4;
+
+function failurePassage(failure: Failure): Passage {
+  const lines = inertLines(failure.message).flatMap((line) => line.trim() || []);
+  const rest = lines.splice(MESSAGE_LINES);
+  const cut = rest.length > 0 ? ` (${counted(rest.length, "more line")} left out)` : "";
+  return { lead: failureNotice(failure).text, tone: "bad", items: lines.length > 0 ? [lines.join(" ") + cut] : [] };
+}
+
+/** A sweep exists to find out which builds work, so those that do not must leave room for the one to ship. */
+function sweptFailures({ failures }: Result): Passage[] {
+  const labels = [...new Set(failures.map(({ variant }) => variant))];
+  const lead = `${counted(labels.length, "build")} failed and cannot be recommended: ${someOf(labels.map(shortened))}.`;
+  return labels.length > 0 ? [{ lead, tone: "warning", items: [] }] : [];
+}
+
+function verdictPassage(result: Result): Passage | undefined {
+  if (isWithoutVerdict(result)) return undefined;
+  const lead = `${verdictOf(result)}.`;
+  const hasFailed = !result.complete || exitCodeOf(result) !== ExitCode.ok;
+  return { lead, tone: hasFailed ? "bad" : lead.startsWith("Gate passed") ? "good" : "warning", items: [] };
+}
+
+/** Checks that share a reason share a line, which leaves room for other problems. */
+function undecidedItems({ checks }: Result): string[] {
+  const undecided = checks.filter(({ outcome }) => outcome === "undecided");
+  return [...groupedBy(undecided, ({ reason = "no reason was recorded" }) => reason)].map(([reason, own]) => {
+    const metrics = someOf(distinct(own.map(({ metric }) => wordsAndName(metric))));
+    const variants = someOf(
+      distinct(own.map(({ variant, fixture }) => `${shortened(variant)} (${shortened(fixture)})`)),
+    );
+    const scenarios = distinct(own.flatMap(({ scenario }) => (scenario === null ? [] : quoted(scenario))));
+    return `${metrics} of ${variants}${scenarios.length > 0 ? ` in ${someOf(scenarios)}` : ""}: ${reason}`;
+  });
+}
+
+const gatePassages = (result: Result): Passage[] =>
+  passagesOf(gateNotices(result, wordsAndName)).map((passage) =>
+    passage.lead === UNDECIDED ? { ...passage, items: undecidedItems(result) } : passage,
+  );
+
+export const areFailuresNews = (result: Result): boolean => result.plan.sweep && exitCodeOf(result) !== ExitCode.failed;
+
+export function problemsOf(result: Result): Pick<Answer, "verdict" | "problems"> {
+  const isNews = areFailuresNews(result);
+  return {
+    verdict: verdictPassage(isNews ? { ...result, failures: [] } : result),
+    problems: [...(isNews ? sweptFailures(result) : result.failures.map(failurePassage)), ...gatePassages(result)],
+  };
+}
