@@ -4,6 +4,7 @@ import { currentFilter } from "./address.js";
 import { specAt } from "./data.js";
 import { drawChart } from "./draw.js";
 import { hideEmptySections } from "./filters.js";
+import { applyZoom } from "./map-zoom.js";
 
 /** The spec with only the rows that the filters admit, and for each row whether they did. */
 function filtered(spec: TopLevelSpec): { spec: TopLevelSpec; kept: boolean[] } {
@@ -30,9 +31,9 @@ export async function drawStoredChart(element: HTMLElement): Promise<void> {
     return hideEmptySections();
   }
   const look = `${element.clientWidth} ${kept.map(Number).join("")}`;
-  if (drawnAs.get(element) === look) return;
+  if (drawnAs.get(element) === look) return applyZoom(element);
   drawnAs.set(element, look);
-  await drawChart(element, spec);
+  await applyZoom(element, await drawChart(element, spec));
 }
 
 /** What was drawn under other filters must not be printed or found while it waits to be drawn again. */

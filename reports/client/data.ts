@@ -8,6 +8,7 @@ import { unpackJson } from "./unpack.js";
 export const data: PageData = JSON.parse(document.getElementById("data")?.textContent ?? "");
 
 export const scopes = unpackJson<Scope[]>(data.scopes);
+export const measured = unpackJson<Scope[]>(data.measured);
 
 const batches: Promise<StoredChart[]>[] = [];
 let result: Promise<Result> | undefined;

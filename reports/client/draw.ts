@@ -39,7 +39,7 @@ function configFor(width: number): Config {
 }
 
 /** Draws at the element's width. The interpreter spares the page's policy from allowing `eval`. */
-export async function drawChart(element: HTMLElement, spec: TopLevelSpec): Promise<void> {
+export async function drawChart(element: HTMLElement, spec: TopLevelSpec): Promise<View> {
   const width = element.clientWidth;
   const fitted = { ...spec, width, autosize: { type: "fit-x", contains: "padding" } } as TopLevelSpec;
   const runtime = parse(compile(fitted, { config: configFor(width), logger: logger(ERRORS_ONLY) }).spec, undefined, {
@@ -54,5 +54,5 @@ export async function drawChart(element: HTMLElement, spec: TopLevelSpec): Promi
     tooltip: showTooltip,
   });
   views.set(element, view);
-  await view.runAsync();
+  return view.runAsync();
 }

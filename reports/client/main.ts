@@ -1,9 +1,17 @@
 import type { PageData } from "../html/content.js";
 import { onViewChange } from "./address.js";
 import { drawStoredChart, forgetChart } from "./charts.js";
-import { data, scopes } from "./data.js";
-import { all, applyFilters, hideEmptySections, isShown, watchControls } from "./filters.js";
-import { makeSortable } from "./sorting.js";
+import { watchCopyButtons } from "./copy.js";
+import { data, measured, scopes } from "./data.js";
+import { all, isShown } from "./dom.js";
+import { applyFilters, hideEmptySections, watchControls } from "./filters.js";
+import { applyFolds, watchFolds } from "./folds.js";
+import { watchZooms } from "./map-zoom.js";
+import { showLacks, watchNote } from "./note.js";
+import { nameParts } from "./parts.js";
+import { goToPlace, keepPlace, watchPlace } from "./place.js";
+import { defineProfileKinds } from "./profile/widget.js";
+import { applySorts, watchSorting } from "./sorting.js";
 import { unpack } from "./unpack.js";
 import { type Drawing, drawWhenNear, letPagePaint } from "./when-near.js";
 import { WIDGETS } from "./widgets.js";
@@ -22,17 +30,30 @@ async function download({ name, type, text: packed }: PageData["downloads"][numb
   setTimeout(() => URL.revokeObjectURL(link.href));
 }
 
+async function drawElement(element: HTMLElement): Promise<void> {
+  const widget = data.widgets[Number(element.dataset.widget)];
+  if (widget) {
+    await WIDGETS.get(widget.name)?.(element, widget.data);
+    element.dataset.drawn = "";
+    nameParts(element);
+    applySorts(element);
+  } else await drawStoredChart(element);
+  // Only now is it known which tables a widget has, and how far a page map zooms.
+  showLacks();
+  keepPlace();
+}
+
 /** The charts and widgets that the filters leave, the nearest first. */
 function drawings(): (Drawing & { isOnScreen: boolean })[] {
   return all("[data-chart], [data-widget]")
     .filter(isShown)
     .map((element) => ({ element, distance: Math.abs(element.getBoundingClientRect().top) }))
     .sort((a, b) => a.distance - b.distance)
-    .map(({ element, distance }) => {
-      const widget = data.widgets[Number(element.dataset.widget)];
-      const draw = async () => (widget ? WIDGETS.get(widget.name)?.(element, widget.data) : drawStoredChart(element));
-      return { element, draw, isOnScreen: distance < innerHeight };
-    });
+    .map(({ element, distance }) => ({
+      element,
+      draw: () => drawElement(element),
+      isOnScreen: distance < innerHeight,
+    }));
 }
 
 let latestRefresh = 0;
@@ -43,11 +64,12 @@ async function refresh(mostAhead = MOST_DRAWN_AHEAD): Promise<void> {
   const own = ++latestRefresh;
   document.body.dataset.state = "drawing";
   stopWaiting();
-  const known = await scopes;
+  const known = await Promise.all([scopes, measured]);
   if (own !== latestRefresh) return;
   for (const section of all("main section")) section.hidden = false;
-  applyFilters(known);
+  applyFilters(...known);
   hideEmptySections();
+  keepPlace();
   const work = drawings();
   const rest = work.filter(({ isOnScreen }) => !isOnScreen);
   const [ahead, waiting] = rest.length > mostAhead ? [[], rest] : [rest, []];
@@ -66,9 +88,23 @@ async function refresh(mostAhead = MOST_DRAWN_AHEAD): Promise<void> {
   stopWaiting = drawWhenNear(waiting);
 }
 
+/** Follows what a control would have done by itself. */
+function openAddress(): void {
+  applySorts(document);
+  applyFolds();
+  goToPlace();
+}
+
 document.body.classList.add("scripting");
+for (const section of all("main section")) nameParts(section);
+defineProfileKinds();
 watchControls();
-makeSortable(document);
+watchSorting();
+watchFolds();
+watchZooms();
+watchPlace();
+watchNote();
+watchCopyButtons();
 for (const button of all("[data-download]")) {
   const file = data.downloads[Number(button.dataset.download)];
   if (file) button.addEventListener("click", () => download(file));
@@ -79,8 +115,11 @@ addEventListener("resize", () => {
   clearTimeout(resizing);
   resizing = setTimeout(() => refresh(), RESIZE_MILLISECONDS);
 });
-addEventListener("beforeprint", () => {
-  for (const folded of all<HTMLDetailsElement>("details")) folded.open = true;
+onViewChange((cause) => {
+  if (cause === "opened") openAddress();
+  showLacks();
+  if (cause !== "recorded") void refresh();
 });
-onViewChange(() => refresh());
+openAddress();
+showLacks();
 void refresh();

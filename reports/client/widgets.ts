@@ -1,6 +1,6 @@
 import { WIDGET_NAMES } from "../history/columns-types.js";
 import { PROFILE_WIDGET } from "../profile/chart-data.js";
-import { all } from "./filters.js";
+import { all } from "./dom.js";
 import { drawOtherTrends, drawTrend } from "./history/trends.js";
 import { drawTwoRuns } from "./history/two-runs.js";
 import { drawProfile } from "./profile/widget.js";

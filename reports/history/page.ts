@@ -85,6 +85,7 @@ export function renderHistoryPage(history: History, newest: Result): Promise<str
     ...page,
     subtitle: `A history of ${counted(history.runs.length, "run")}. Newest: ${page.subtitle}`,
     filters,
+    figures: [...page.figures, ...history.series],
     sections: [
       stepsSection(history, newest),
       ...(history.runs.length > 1 ? [trendsSection(columns), twoRunsSection(columns)] : []),

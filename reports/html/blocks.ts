@@ -8,6 +8,13 @@ export function textElement(tag: string, text: string, ...classes: (string | und
   return `<${tag}${names && ` class="${names}"`}>${escapeHtml(inertLine(text))}</${tag}>`;
 }
 
+/** The page's script copies the element before it. */
+const COPY_BUTTON = '<button class="copy scripted" aria-live="polite">Copy</button>';
+
+/** Messages put a command that they advise between backticks. */
+const sentenceElement = (tag: string, text: string, className?: string): string =>
+  textElement(tag, text, className).replace(/`(bench [^`]+)`/g, `<code>$1</code>${COPY_BUTTON}`);
+
 type ScopeAttribute = (scope?: Scope) => string;
 
 /** Cells are most of a large page, so they have no class for the default alignment, and no end tag, which is optional. */
@@ -31,7 +38,7 @@ function tableHtml({ title, columns, groups, notes = [] }: Table, scopeAttribute
     '<div class="table">',
     title ? textElement("h4", title) : "",
     `<div class="scroll" tabindex="0"><table><thead><tr>${header}</tr></thead>${bodies.join("\n")}</table></div>`,
-    ...notes.map((note) => textElement("p", note, "muted")),
+    ...notes.map((note) => sentenceElement("p", note, "muted")),
     "</div>",
   ].join("\n");
 }
@@ -41,12 +48,13 @@ function blockHtml(block: Block, scopeAttribute: ScopeAttribute): string {
     case "heading":
       return textElement("h3", block.text);
     case "paragraph":
-      return textElement("p", block.text);
+      return sentenceElement("p", block.text);
     case "list":
-      return `<ul>${block.items.map((item) => textElement("li", item)).join("\n")}</ul>`;
+      return `<ul>${block.items.map((item) => sentenceElement("li", item)).join("\n")}</ul>`;
     case "notice": {
       const detail = block.detail ? `<pre>${escapeHtml(inertLines(block.detail).join("\n"))}</pre>` : "";
-      return `<div class="notice ${block.tone}">${textElement("p", block.text)}${detail}</div>`;
+      const shown = detail && block.isCommand ? `<div class="command">${detail}${COPY_BUTTON}</div>` : detail;
+      return `<div class="notice ${block.tone}">${sentenceElement("p", block.text)}${shown}</div>`;
     }
     case "table":
       return tableHtml(block, scopeAttribute);

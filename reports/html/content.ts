@@ -1,6 +1,7 @@
 // What a page is made of. Sections describe it, markup.ts writes it, and client/ brings it to life.
 import type { TopLevelSpec } from "vega-lite";
 import type { Block, Scope } from "../blocks.js";
+import type { Figure } from "./measured.js";
 
 export type { Scope };
 export const FILTERS = ["fixture", "scenario", "variant", "metric"] as const;
@@ -77,6 +78,8 @@ export interface Page {
   title: string;
   subtitle: string;
   filters: Record<(typeof FILTERS)[number], readonly string[]>;
+  /** The filters offer only what some of these match together. */
+  figures: readonly Figure[];
   sections: readonly Section[];
   downloads: readonly Download[];
 }
@@ -93,6 +96,10 @@ export const CHARTS_IN_BATCH = 64;
 export interface PageData {
   /** A list of `Scope`. */
   scopes: Packed;
+  /** A list of `Scope`: what the page has figures for. */
+  measured: Packed;
+  /** The values of each filter and choice, by its key. */
+  choices: Record<string, string[]>;
   /** Lists of `StoredChart`. */
   charts: Packed[];
   widgets: Omit<Widget, "kind">[];

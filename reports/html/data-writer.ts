@@ -1,13 +1,14 @@
 import type { TopLevelSpec } from "vega-lite";
 import {
   CHARTS_IN_BATCH,
-  type Download,
   type Packed,
+  type Page,
   type PageData,
   type Scope,
   type StoredChart,
   type Widget,
 } from "./content.js";
+import { measuredScopes } from "./measured.js";
 import { pack } from "./pack.js";
 
 /** The rows of a chart that the filters sift. */
@@ -19,6 +20,7 @@ export function rowsOfSpec({ data, datasets = {} }: TopLevelSpec): Scope[] {
 /** Gathers what the page's script reads, and gives the indexes by which elements refer to it. */
 export class DataWriter {
   readonly #scopes = new Map<string, number>();
+  readonly #choices = new Map<string, Set<string>>();
   readonly #widgets: PageData["widgets"] = [];
   readonly #batches: Packed[] = [];
   #batch: string[] = [];
@@ -31,6 +33,10 @@ export class DataWriter {
     this.#scopes.set(key, index);
     return ` data-scope="${index}"`;
   };
+
+  addChoices(key: string, values: readonly string[]): void {
+    this.#choices.set(key, new Set([...(this.#choices.get(key) ?? []), ...values]));
+  }
 
   addWidget({ name, data }: Widget): number {
     return this.#widgets.push({ name, data }) - 1;
@@ -46,10 +52,12 @@ export class DataWriter {
     this.#batch = [];
   }
 
-  finish(downloads: readonly Download[]): PageData {
+  finish({ figures, downloads }: Page): PageData {
     this.#closeBatch();
     return {
       scopes: pack(`[${[...this.#scopes.keys()].join()}]`),
+      measured: pack(JSON.stringify(measuredScopes(figures))),
+      choices: Object.fromEntries([...this.#choices].map(([key, values]) => [key, [...values]])),
       charts: this.#batches,
       widgets: this.#widgets,
       downloads: downloads.map((file) => ({ ...file, text: pack(file.text) })),

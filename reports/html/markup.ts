@@ -26,6 +26,10 @@ function select(key: string, label: string, options: readonly { value: string; l
 }
 
 function choiceHtml({ key, label, options }: Choice, data: DataWriter): string {
+  data.addChoices(
+    key,
+    options.map(({ value }) => value),
+  );
   const panels = options.map(
     ({ value, items }, index) =>
       `<div data-option="${escapeHtml(value)}"${index > 0 ? " hidden" : ""}>${itemsHtml(items, data)}</div>`,
@@ -37,7 +41,9 @@ function choiceHtml({ key, label, options }: Choice, data: DataWriter): string {
 function figureHtml({ title, note }: Chart | MapChart, chart: StoredChart, rows: Scope[], data: DataWriter): string {
   const scope = data.scopeAttribute(rows.length > 0 ? unionOf(rows) : {});
   const canvas = `<div class="chart" data-chart="${data.addChart(chart)}"></div>`;
-  return `<figure class="scripted"${scope}>${textElement("figcaption", title)}${canvas}${note ? textElement("p", note, "muted") : ""}</figure>`;
+  const zooms = "recipe" in chart && chart.recipe.shows === "strips";
+  const reset = zooms ? '<button class="reset-zoom">Reset zoom</button>' : "";
+  return `<figure class="scripted"${scope}${zooms ? " data-zoom" : ""}>${textElement("figcaption", title)}${canvas}${reset}${note ? textElement("p", note, "muted") : ""}</figure>`;
 }
 
 function contentOf(item: Item, data: DataWriter): string {
@@ -64,7 +70,10 @@ function itemsHtml(items: readonly Item[], data: DataWriter): string {
     .join("\n");
 }
 
-function filtersHtml({ filters }: Page): string {
+const CLEAR_FILTERS = "Clear filters";
+
+function filtersHtml({ filters }: Page, data: DataWriter): string {
+  for (const key of FILTERS) data.addChoices(key, filters[key]);
   const selects = FILTERS.filter((key) => filters[key].length > 1).map((key) =>
     select(
       key,
@@ -72,7 +81,7 @@ function filtersHtml({ filters }: Page): string {
       [{ value: "", label: "All" }, ...filters[key].map((value) => ({ value, label: value }))],
     ),
   );
-  return `<div class="filters" role="search">${selects.join("")}</div>`;
+  return `<div class="filters" role="search">${selects.join("")}<button class="clear-filters" hidden>${CLEAR_FILTERS}</button></div>`;
 }
 
 /** The page's body, and the data that its script needs. */
@@ -89,10 +98,14 @@ export function bodyOf(page: Page): { html: string; data: PageData } {
   );
   const html = `<header>${textElement("h1", page.title)}${textElement("p", page.subtitle, "muted")}
 <nav aria-label="Sections">${links.join(" ")}</nav></header>
-${filtersHtml(page)}
+${filtersHtml(page, data)}
 <noscript><p class="muted">Charts and filters need JavaScript. The summary and the tables are complete without it.</p></noscript>
-<main>${main.join("\n")}<p id="nothing" class="muted" hidden>Nothing matches these filters.</p></main>
+<main>${main.join("\n")}</main>
+<aside id="notes" aria-live="polite">
+<div id="lacks" class="address-note" hidden><p></p><button>Dismiss</button></div>
+<div id="nothing" class="address-note" hidden><p></p><button class="clear-filters">${CLEAR_FILTERS}</button></div>
+</aside>
 <footer class="scripted">${buttons.join(" ")} <button id="draw-all" hidden>Draw every chart, to print</button></footer>
 <div id="tooltip" role="tooltip" hidden></div>`;
-  return { html, data: data.finish(page.downloads) };
+  return { html, data: data.finish(page) };
 }

@@ -27,6 +27,7 @@ export function pageOf(stored: Result): Page {
       variant,
       metric: distinct([...families, ...metrics]).sort(),
     },
+    figures: measurements,
     sections: SECTIONS.map((section) => section(result, scales)),
     downloads: [
       { name: RESULT_FILE, type: "application/json", text: jsonInParts(result) },

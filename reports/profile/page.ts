@@ -102,6 +102,7 @@ export function renderProfilePage(answer: Profiles): Promise<string> {
     title: `coldbench profile: ${[...new Set(profiles.map(({ fixture }) => fixture))].join(", ")}`,
     subtitle: `${answer.createdAt.slice(0, 16).replace("T", " ")} UTC. ${machineLine(answer.machine)}`,
     filters: { fixture: [], scenario: [], variant: [], metric: [] },
+    figures: [],
     sections: [
       { title: "Summary", items: summary },
       { title: "Charts", items: [forEachProfile(charts)] },

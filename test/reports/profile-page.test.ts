@@ -34,7 +34,7 @@ test("the charts search and zoom by mouse and keys, and the address keeps the vi
 
   await change(page, () => box(page, "treemap", "ajv/compile.js").click());
   await change(page, () => page.getByRole("searchbox").fill("COMPILE"));
-  expect(addressOf(page)).toEqual({ flame: "ajv/index.js", treemap: "ajv", search: "COMPILE" });
+  expect(addressOf(page)).toEqual({ flame: "ajv/index.js", treemap: "ajv", search: "COMPILE", at: "charts" });
   await page.reload();
   await whenDrawn(page);
   expect(await page.getByRole("status").textContent()).toContain("1 module matches, with 24 ms of own time (14%)");

@@ -19,7 +19,7 @@ export async function change(page, action) {
 }
 
 /** Opens a report from disk in real Chromium. The test fails on any console error, dialog or request. */
-export async function openReport(context, html, options = {}) {
+export async function openReport(context, html, { hash = "", ...options } = {}) {
   browser ??= chromium.launch({ executablePath: needs(context, "chromium") });
   const path = join(scratch("report"), "index.html");
   writeFileSync(path, html);
@@ -33,7 +33,7 @@ export async function openReport(context, html, options = {}) {
     await page.close();
     expect(problems).toEqual([]);
   });
-  await page.goto(pathToFileURL(path).href);
+  await page.goto(pathToFileURL(path).href + hash);
   if (options.javaScriptEnabled !== false) await whenDrawn(page);
   return page;
 }

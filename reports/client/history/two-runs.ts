@@ -7,7 +7,7 @@ import { element, isOutdated, tableElement } from "./elements.js";
 
 export async function drawTwoRuns(host: HTMLElement): Promise<void> {
   const columns = historyColumns();
-  // Drawing again would undo the reader's sorting.
+  // Drawing again would take the focus from a table.
   if (!isOutdated(host, [...FILTERS, ...Object.values(RUN_KEYS)].map(viewValue))) return;
   const runAt = (key: string, fallback: number) => {
     const index = columns.runs.findIndex(({ id }) => id === viewValue(key));
@@ -17,10 +17,7 @@ export async function drawTwoRuns(host: HTMLElement): Promise<void> {
   const other = runAt(RUN_KEYS.other, chosen === 0 ? 1 : chosen - 1);
   const trends = columns.trends.map((trend) => ({ ...trend, lines: admittedLines(trend) }));
   const blocks = twoRunBlocks({ ...columns, trends }, Math.min(chosen, other), Math.max(chosen, other));
-  const lost = Object.values(RUN_KEYS).filter((key) => viewValue(key) !== "" && runAt(key, -1) < 0);
-  const warning = "The address names a run that this history does not hold, so another is shown.";
   host.replaceChildren(
-    ...(lost.length > 0 ? [element("p", "warning", warning)] : []),
     ...blocks.map((block) => (block.kind === "table" ? tableElement(block) : element("p", "", block.text))),
   );
 }

@@ -1,7 +1,8 @@
 // One chart of boxes, with its zoom, keys and tooltips. The flame chart and the treemap differ only in layout.
 import { CHAIN_SEPARATOR } from "../../profile/words.js";
-import { setViewValue, viewValue } from "../address.js";
+import { viewValue } from "../address.js";
 import { element, isOutdated } from "../history/elements.js";
+import { changeView } from "../place.js";
 import { hideTooltip, showTextAt } from "../tooltip.js";
 import { detailsOf, labelOf } from "./describe.js";
 import type { Box, Layout } from "./layout.js";
@@ -59,12 +60,22 @@ export class BoxChart {
   #zoomed: TreeNode;
   /** A finger cannot hover, so its first tap on a box shows the tooltip and its second zooms. */
   #tapped: Box | undefined;
+  /** The address when the mouse last began to click here. Its first click may zoom, and move the chart from under it. */
+  #clickedAt: string | undefined;
+  #isTouch = false;
 
   constructor(options: ChartOptions) {
     this.#options = options;
     this.#zoomed = options.tree.root;
     const [title, note] = [element("figcaption", "", options.title), element("p", "muted", options.note)];
-    this.figure = element("figure", options.key, title, note, this.#path, this.#area);
+    const reset = element("button", "reset-zoom", "Reset zoom");
+    reset.addEventListener("click", () => this.zoomTo(options.tree.root));
+    this.figure = element("figure", options.key, title, note, element("div", "zoom", reset, this.#path), this.#area);
+    this.figure.dataset.key = options.key;
+    addEventListener("pointerdown", ({ pointerType }) => {
+      this.#isTouch = pointerType === "touch";
+    });
+    addEventListener("mousedown", (event) => this.#onMouseDown(event));
     this.#area.addEventListener("click", (event) => this.#onClick(event));
     this.#area.addEventListener("pointermove", (event) => {
       if (event.pointerType !== "touch") this.#describe(this.#boxAt(event.target), event);
@@ -75,8 +86,8 @@ export class BoxChart {
     this.figure.addEventListener("keydown", (event) => this.#onKey(event));
   }
 
-  zoomTo(node: TreeNode): void {
-    setViewValue(this.#options.key, node.parent ? node.name : "");
+  zoomTo(node: TreeNode, step?: "replace"): void {
+    changeView(this.figure, { [this.#options.key]: node.parent ? node.name : "" }, "chosen", step);
   }
 
   draw(query: string): void {
@@ -119,12 +130,23 @@ export class BoxChart {
     else hideTooltip();
   }
 
+  /** A double click resets the zoom, and takes the place in history of the zoom that its first click made. */
+  #onMouseDown(event: MouseEvent): void {
+    if (event.detail === 1) {
+      const isHere = event.target instanceof Node && this.#area.contains(event.target);
+      this.#clickedAt = isHere && !this.#isTouch ? location.hash : undefined;
+    } else if (event.detail === 2 && this.#clickedAt !== undefined) {
+      event.preventDefault();
+      this.zoomTo(this.#options.tree.root, this.#clickedAt === location.hash ? undefined : "replace");
+    }
+  }
+
   #onClick(event: MouseEvent): void {
     const box = this.#boxAt(event.target);
-    if (!box) return;
+    if (!box || (event.detail > 1 && !this.#isTouch)) return;
     const target = this.#options.zoomOf(box.node);
     const canZoom = target !== this.#zoomed;
-    const isFirstTap = event instanceof PointerEvent && event.pointerType === "touch" && this.#tapped !== box;
+    const isFirstTap = event.detail > 0 && this.#isTouch && this.#tapped !== box;
     this.#tapped = box;
     if (isFirstTap) this.#describe(box, event, canZoom ? "\nTap again to zoom." : "");
     else if (canZoom) this.zoomTo(target);

@@ -2,7 +2,7 @@ const FEWEST_PAGES = 64;
 
 /**
  * Parameters that keep the pages `from` to `from + span` in view. Sliders serve keyboards and phones; Ctrl with the
- * wheel, a drag and a double click move the same sliders, and the wheel alone is left to scroll the page. A selection
+ * wheel and a drag move the same sliders, and the wheel alone is left to scroll the page. A selection
  * bound to the scale could not share its state with sliders, so these use `on`, which Vega-Lite hands on to Vega.
  */
 export function zoomParameters(total: number) {
@@ -24,7 +24,6 @@ export function zoomParameters(total: number) {
           update: `{zoom: ${wheeled}, page: from + ${at} * span, at: ${at}}`,
         },
         { events: "[mousedown, window:mouseup] > window:mousemove", update: `{zoom: zoom, page: grabbed, at: ${at}}` },
-        { events: "dblclick", update: "{zoom: 0, page: 0, at: 0}" },
       ],
     },
     {

@@ -45,6 +45,7 @@ const command = (title: string, lines: readonly string[]): Block => ({
   tone: "muted",
   text: title,
   detail: lines.join("\n"),
+  isCommand: true,
 });
 
 export function provenanceSection(result: Result): Section {
