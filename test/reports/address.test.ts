@@ -69,7 +69,7 @@ test("a section, a sort and open details come back, below charts that draw late"
   await button(table, "Metric").click();
   await table.locator("thead button").first().click();
   const descending = await firstColumn(table);
-  expect(descending[0]).toMatch(/^wall/);
+  expect(descending[0]).toBe("touched.total");
   await page.goBack();
   await expect.poll(() => firstColumn(table)).toEqual(descending.toReversed());
   await page.goBack();
@@ -96,10 +96,9 @@ test("a section, a sort and open details come back, below charts that draw late"
 });
 
 test("the page map's zoom is in the address, and a double click or a button resets it", async (context) => {
-  const page = await openReport(context, await pageWith(["Page map"]));
-  await edit(page, "#fixture=libs-12&metric=resident");
+  const page = await openReport(context, await pageWith(["Page map"]), { hash: "#fixture=libs-12&metric=resident" });
   const map = page.locator("figure:visible");
-  const ticks = () => map.locator(".role-axis-label text").allTextContents();
+  const ticks = async () => new Set(await map.locator(".role-axis-label text").allTextContents());
   const unzoomed = await ticks();
   await map.getByLabel("Zoom level").fill("3");
   await map.getByLabel("Position").fill("40");
