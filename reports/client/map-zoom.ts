@@ -75,8 +75,8 @@ export function watchZooms(): void {
     };
     figure.querySelector(".reset-zoom")?.addEventListener("click", reset);
     // Not on "dblclick", which is lost if the least drag redraws the mark under the pointer between the two clicks.
-    figure.addEventListener("mousedown", ({ detail, target }) => {
-      if (detail === 2 && target instanceof SVGElement) void reset();
-    });
+    const onPress = ({ detail, target }: MouseEvent) => detail === 2 && target instanceof SVGElement && reset();
+    // The chart keeps a press to itself, as the start of a drag.
+    figure.addEventListener("mousedown", onPress, { capture: true });
   }
 }
