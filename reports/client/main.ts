@@ -6,12 +6,14 @@ import { data, measured, scopes } from "./data.js";
 import { all, isShown } from "./dom.js";
 import { applyFilters, hideEmptySections, watchControls } from "./filters.js";
 import { applyFolds, watchFolds } from "./folds.js";
+import { shortenLongLabels } from "./long-labels.js";
 import { watchZooms } from "./map-zoom.js";
 import { showLacks, watchNote } from "./note.js";
 import { nameParts } from "./parts.js";
 import { goToPlace, keepPlace, watchPlace } from "./place.js";
 import { defineProfileKinds } from "./profile/widget.js";
 import { applySorts, watchSorting } from "./sorting.js";
+import { measureStickyBar } from "./sticky-bar.js";
 import { unpack } from "./unpack.js";
 import { type Drawing, drawWhenNear, letPagePaint } from "./when-near.js";
 import { WIDGETS } from "./widgets.js";
@@ -96,6 +98,8 @@ function openAddress(): void {
 }
 
 document.body.classList.add("scripting");
+measureStickyBar();
+shortenLongLabels();
 for (const section of all("main section")) nameParts(section);
 defineProfileKinds();
 watchControls();

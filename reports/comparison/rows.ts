@@ -2,9 +2,18 @@ import { PART_NAMES } from "../../harness/model/parts.js";
 import { type MetricRow, splitMetric, valuesOf } from "./fixture-view.js";
 import type { Footnotes } from "./footnotes.js";
 
-export const GROUP_TITLES = { size: "Size", pages: "Pages", memory: "Memory", time: "Time", other: "Other" };
+export const GROUP_TITLES = {
+  size: "Size",
+  pages: "Pages",
+  memory: "Memory",
+  time: "Time",
+  storage: "Slow storage",
+  other: "Other",
+};
 
-export const groupOf = ({ declared }: MetricRow): keyof typeof GROUP_TITLES => declared?.group ?? "other";
+/** Results declare the reads and bytes of a start on storage under time, since format 1 has no group for them. */
+export const groupOf = ({ metric, declared }: MetricRow): keyof typeof GROUP_TITLES =>
+  splitMetric(metric).family === "storage" ? "storage" : (declared?.group ?? "other");
 
 const partOf = (row: MetricRow): string => splitMetric(row.metric).part;
 

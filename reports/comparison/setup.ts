@@ -37,16 +37,27 @@ export function machineLine(machine: Machine): string {
   return `Machine: ${facts.filter(Boolean).join(", ")}`;
 }
 
+/** As in "a device of A or B": the words that all the texts start with are said once. */
+function eitherOf([first = "", ...others]: readonly string[]): string {
+  const words = first.split(/(?<= )/);
+  const parting = words.findIndex((_, at) => others.some((text) => !text.startsWith(words.slice(0, at + 1).join(""))));
+  const shared = words.slice(0, parting).join("");
+  return [first, ...others.map((text) => text.slice(shared.length))].join(" or ");
+}
+
 /** As in "40 for wall, cpu; 6 for touched". A family's name stands for its metrics where they all agree. */
 function summarise(measurements: Measurement[], describe: (measurement: Measurement) => string): string {
   const namesByText = new Map<string, Set<string>>();
   const familyOf = ({ metric }: Measurement) => splitMetric(metric).family;
   for (const family of new Set(measurements.map(familyOf))) {
-    const members = measurements.filter((measurement) => familyOf(measurement) === family);
-    const agree = new Set(members.map(describe)).size === 1;
-    for (const member of members) {
-      const names = namesByText.get(describe(member)) ?? new Set();
-      namesByText.set(describe(member), names.add(agree ? family : member.metric));
+    const textsByMetric = new Map<string, Set<string>>();
+    for (const member of measurements.filter((measurement) => familyOf(measurement) === family)) {
+      textsByMetric.set(member.metric, (textsByMetric.get(member.metric) ?? new Set<string>()).add(describe(member)));
+    }
+    const members = [...textsByMetric].map(([metric, texts]) => ({ metric, text: eitherOf([...texts]) }));
+    const agree = new Set(members.map(({ text }) => text)).size === 1;
+    for (const { metric, text } of members) {
+      namesByText.set(text, (namesByText.get(text) ?? new Set<string>()).add(agree ? family : metric));
     }
   }
   return [...namesByText].map(([text, names]) => `${text} for ${[...names].join(", ")}`).join("; ");

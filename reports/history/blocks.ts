@@ -2,9 +2,11 @@ import type { History, Series, Step, StepSide } from "../../harness/model/histor
 import { type Block, type TableCell, textTable, withoutBlankColumns } from "../blocks.js";
 import { formatPrecisely, formatShare, formatValue } from "../units.js";
 import { formatRatio } from "./ratio.js";
+import { runLabel } from "./run-labels.js";
 
 /** A job summary on GitHub may hold 1 MiB, and a reader less. */
 const MOST_ROWS = 100;
+const MOST_STEPS = { text: MOST_ROWS, page: 2000 };
 const MOST_SKIPPED = 20;
 const TONES = { better: "good", worse: "bad" } as const;
 
@@ -12,8 +14,6 @@ export const counted = (count: number, noun: string): string =>
   `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
 const rest = (count: number, shown: number): string[] =>
   count > shown ? [`${(count - shown).toLocaleString("en-US")} more are in --format json.`] : [];
-export const timeOf = ({ runs }: History, run: number): string =>
-  runs[run]?.createdAt.slice(0, 16).replace("T", " ") ?? "";
 
 export function enginesAround({ before, after }: Step): string {
   if (before.version === null && after.version === null) return "";
@@ -21,14 +21,16 @@ export function enginesAround({ before, after }: Step): string {
   return before.revision === after.revision ? `${after.version}, unchanged` : `${before.revision} → ${after.revision}`;
 }
 
-function stepRow({ fixture, variant, scenario, metric, basis, unit }: Series, step: Step): TableCell[] {
+export const placeOf = ({ fixture, scenario }: Series): string =>
+  scenario === null ? fixture : `${fixture}, ${scenario}`;
+
+function stepCells({ basis, unit }: Series, step: Step): TableCell[] {
   const isClose = formatValue(step.before.level, unit) === formatValue(step.after.level, unit);
   const show = ({ level }: StepSide) =>
     basis === "ratio" ? formatRatio(level) : (isClose ? formatPrecisely : formatValue)(level, unit);
   const change = [step.change === null ? "from zero" : formatShare(step.change), step.verdict].filter(Boolean);
   return [
-    { text: fixture, scope: { fixture, variant, scenario, metric } },
-    ...[scenario ?? "", metric, show(step.before), show(step.after)].map((text) => ({ text })),
+    ...[show(step.before), show(step.after)].map((text) => ({ text })),
     { text: change.join(" "), ...(step.verdict && { tone: TONES[step.verdict] }) },
   ];
 }
@@ -43,23 +45,33 @@ export const stepsNewestFirst = (history: History): SeriesStep[] =>
     .flatMap((series) => series.steps.map((step) => ({ series, step })))
     .sort((a, b) => b.step.after.run - a.step.after.run);
 
-export function stepBlocks(history: History, mostRows = MOST_ROWS): Block[] {
+/** On a page the group's title names the program and scenario, so that a row starts with its metric and fits a phone. */
+export function stepBlocks(history: History, medium: keyof typeof MOST_STEPS = "text"): Block[] {
+  const mostRows = MOST_STEPS[medium];
   const steps = stepsNewestFirst(history);
   if (steps.length === 0) {
     return [{ kind: "list", items: [history.runs.length > 1 ? "No step was found." : "A step takes a second run."] }];
   }
   const groups = new Map<string, TableCell[][]>();
   for (const { series, step } of steps.slice(0, mostRows)) {
-    const times = `${timeOf(history, step.before.run)} to ${timeOf(history, step.after.run)}`;
+    const times = `${runLabel(history, step.before.run)} to ${runLabel(history, step.after.run)}`;
     const title = `${[series.variant, enginesAround(step)].filter(Boolean).join(": ")} (${times})`;
-    groups.set(title, [...(groups.get(title) ?? []), stepRow(series, step)]);
+    const { fixture, variant, scenario, metric } = series;
+    const [group, names] =
+      medium === "page" ? [`${placeOf(series)}; ${title}`, [metric]] : [title, [fixture, scenario ?? "", metric]];
+    const scope = { fixture, variant, scenario, metric };
+    const row = [...names.map((text, at) => ({ text, ...(at === 0 && { scope }) })), ...stepCells(series, step)];
+    groups.set(group, [...(groups.get(group) ?? []), row]);
   }
   const hasRatios = steps.some(({ series }) => series.basis === "ratio");
   const table = withoutBlankColumns({
     kind: "table",
     title: `${counted(steps.length, "step")}, newest first`,
     columns: [
-      ...["Fixture", "Scenario", "Metric"].map((title) => ({ title, align: "left" as const })),
+      ...[...(medium === "page" ? [] : ["Fixture", "Scenario"]), "Metric"].map((title) => ({
+        title,
+        align: "left" as const,
+      })),
       ...["Before", "After", "Change"].map((title) => ({ title, align: "right" as const })),
     ],
     groups: [...groups].map(([title, rows]) => ({ title, rows })),
@@ -85,7 +97,7 @@ export function breakBlocks(history: History): Block[] {
   const rows = [...byRun]
     .sort(([a], [b]) => b - a)
     .slice(0, MOST_ROWS)
-    .map(([run, { fixtures, causes }]) => [timeOf(history, run), [...fixtures].join(", "), [...causes].join(", ")]);
+    .map(([run, { fixtures, causes }]) => [runLabel(history, run), [...fixtures].join(", "), [...causes].join(", ")]);
   const notes = ["The figures that depend on it are not compared across a break.", ...rest(byRun.size, MOST_ROWS)];
   return [{ ...textTable("Breaks", ["First run after", "Fixtures", "What changed"], rows), notes }];
 }
@@ -102,11 +114,13 @@ export function skippedBlocks({ skipped }: History): Block[] {
 
 export function spanBlock(history: History): Block {
   const { runs, series } = history;
-  const [first, last] = [timeOf(history, 0), timeOf(history, runs.length - 1)];
+  const [first, last] = [runLabel(history, 0), runLabel(history, runs.length - 1)];
   const unjudged = series.filter(({ basis }) => basis === "none").length;
   const items = [`${counted(runs.length, "run")}, ${runs.length > 1 ? `${first} to ${last}` : last} UTC.`];
   if (unjudged > 0) {
-    items.push(`${unjudged} of ${series.length} series are not searched for steps: they have no ratio to a reference.`);
+    items.push(
+      `${unjudged} of ${series.length} figures are not searched for steps: they vary with the machine, and have no ratio to a reference.`,
+    );
   }
   return { kind: "list", items };
 }
@@ -119,6 +133,6 @@ export function historyBlocks(history: History): Block[] {
     ...skippedBlocks(history),
     ...stepBlocks(history),
     ...breakBlocks(history),
-    { kind: "heading", text: `Newest run, ${timeOf(history, history.runs.length - 1)} UTC` },
+    { kind: "heading", text: `Newest run, ${runLabel(history, history.runs.length - 1)} UTC` },
   ];
 }

@@ -13,7 +13,6 @@ export interface RunColumns {
   /** For the address: unlike an index, it outlasts a change to the folder. */
   id: string;
   label: string;
-  time: number;
   failures: number;
   /** Its engines and machine, as indexes into `facts`. */
   facts: number[];

@@ -1,14 +1,22 @@
-import type { History, HistoryRun, Series } from "../../harness/model/history.js";
+import type { History, HistoryRun, Series, Step } from "../../harness/model/history.js";
 import { metricOf } from "../../harness/model/metrics.js";
 import type { VariantScales } from "../html/look.js";
 import { inertLine } from "../inert.js";
 import { formatValue } from "../units.js";
-import { enginesAround, timeOf } from "./blocks.js";
+import { enginesAround, placeOf } from "./blocks.js";
 import type { Column, HistoryColumns, Line, Trend } from "./columns-types.js";
+import { HEADLINE_METRICS } from "./headlines.js";
+import { amongEquals, runLabel } from "./run-labels.js";
 
-const HEADLINE_METRICS = ["size.total", "touched.payload", "rss.peak", "wall.warm", "wall.cold", "storage.wall"];
 /** More than a page ever shows of a time or a ratio. */
 const DIGITS = 6;
+
+/** Over a step, "unchanged" would be read as said of the figure. */
+function enginesOver(step: Step): string {
+  const { before, after } = step;
+  const isSame = after.version !== null && before.version === after.version && before.revision === after.revision;
+  return isSame ? "same engine" : enginesAround(step);
+}
 
 function lineOf({ variant, basis, points, breaks, steps }: Series, { color, shape }: VariantScales): Line {
   const firstRun = points[0]?.run ?? 0;
@@ -26,7 +34,7 @@ function lineOf({ variant, basis, points, breaks, steps }: Series, { color, shap
     ...{ basis, firstRun, value: column("value"), ratio: column("ratio"), low: column("low"), high: column("high") },
     breaks,
     movedControls: points.flatMap(({ run, controlMoved }) => (controlMoved ? [run] : [])),
-    steps: steps.map((step) => ({ run: step.after.run, engines: inertLine(enginesAround(step)), change: step.change })),
+    steps: steps.map((step) => ({ run: step.after.run, engines: inertLine(enginesOver(step)), change: step.change })),
   };
 }
 
@@ -38,7 +46,7 @@ function trendsOf({ series: all, metrics }: History, scales: VariantScales): Tre
     const key = JSON.stringify([fixture, scenario, metric]);
     const trend = trends.get(key) ?? {
       ...{ fixture, scenario, metric, unit },
-      labels: { place: inertLine(scenario === null ? fixture : `${fixture}, ${scenario}`), metric: inertLine(metric) },
+      labels: { place: inertLine(placeOf(series)), metric: inertLine(metric) },
       rules: metricOf({ metrics }, metric) ?? null,
       isDefault: !hasHeadlines || HEADLINE_METRICS.includes(metric),
       lines: [],
@@ -73,23 +81,22 @@ function factsOf({ engines, machine }: HistoryRun): [string, string][] {
 export function columnsOf(history: History, scales: VariantScales): HistoryColumns {
   const facts: HistoryColumns["facts"] = [];
   const places = new Map<string, number>();
-  const placeOf = ([subject, value]: [string, string]): number => {
+  const indexOf = ([subject, value]: [string, string]): number => {
     const key = JSON.stringify([subject, value]);
     const place = places.get(key) ?? facts.push([inertLine(subject), inertLine(value)]) - 1;
     places.set(key, place);
     return place;
   };
-  const perMinute = new Map<string, number>();
+  // A label grows when another run joins its minute, and an id must not.
+  const minutes = history.runs.map(({ createdAt }) => createdAt.slice(0, 16).replace(":", ""));
+  const inMinute = amongEquals(minutes);
   const runs = history.runs.map((run, index) => {
-    const minute = timeOf(history, index);
-    const count = (perMinute.get(minute) ?? 0) + 1;
-    perMinute.set(minute, count);
+    const place = inMinute[index]?.place ?? 1;
     return {
-      id: minute.replace(" ", "T").replace(":", "") + (count > 1 ? `-${count}` : ""),
-      label: minute + (count > 1 ? ` #${count}` : ""),
-      time: Date.parse(run.createdAt),
+      id: minutes[index] + (place > 1 ? `-${place}` : ""),
+      label: runLabel(history, index),
       failures: run.failures,
-      facts: factsOf(run).map(placeOf),
+      facts: factsOf(run).map(indexOf),
     };
   });
   return { runs, facts, trends: trendsOf(history, scales) };

@@ -2,16 +2,17 @@ import { exitCodeOf } from "../../harness/compare/exit-code.js";
 import type { History } from "../../harness/model/history.js";
 import type { Result } from "../../harness/model/result.js";
 import type { Block } from "../blocks.js";
+import { machineLine } from "../comparison/setup.js";
 import { type Item, type Page, type Section, text } from "../html/content.js";
 import { renderDocument } from "../html/document.js";
 import { variantScales } from "../html/look.js";
 import { pageOf } from "../html/page.js";
-import { breakBlocks, counted, skippedBlocks, spanBlock, stepBlocks, stepsNewestFirst, timeOf } from "./blocks.js";
+import { breakBlocks, counted, skippedBlocks, spanBlock, stepBlocks, stepsNewestFirst } from "./blocks.js";
 import { columnsOf } from "./columns.js";
 import { type HistoryColumns, RUN_KEYS, type Trend, WIDGET_NAMES } from "./columns-types.js";
-import { stepSentences } from "./sentences.js";
+import { runLabel } from "./run-labels.js";
+import { sizeItems, stepSentences } from "./sentences.js";
 
-const MOST_STEP_ROWS = 2000;
 /** A longer table would keep the trends out of sight. */
 const MOST_UNFOLDED_ROWS = 12;
 
@@ -39,9 +40,11 @@ function stepsSection(history: History, newest: Result): Section {
   const { length } = stepsNewestFirst(history);
   const foldedAs = length > MOST_UNFOLDED_ROWS ? `The table of ${counted(length, "step")}` : undefined;
   const items: Item[] = [
-    ...text([...troubleBlocks(newest), ...skippedBlocks(history), spanBlock(history)]),
+    ...text([...troubleBlocks(newest), ...skippedBlocks(history)]),
+    ...sizeItems(history),
     ...stepSentences(history),
-    { kind: "text", blocks: stepBlocks(history, MOST_STEP_ROWS), foldedAs },
+    ...text([spanBlock(history)]),
+    { kind: "text", blocks: stepBlocks(history, "page"), foldedAs },
     ...text(breakBlocks(history)),
   ];
   return { title: "History", items };
@@ -57,8 +60,9 @@ function trendsSection({ trends }: HistoryColumns): Section {
       return { kind: "widget", name: WIDGET_NAMES.trend, data: index, scope };
     });
   const guide =
-    "Every metric with a step, then the headline metrics; the Metric filter shows any other. " +
-    "A dashed rule marks a step, under the engine's versions on each side. Lines stop at a break, a grey bar.";
+    "Runs stand side by side in their order, however much time lies between them. A dashed rule marks a step, where a " +
+    "figure moved to a new level. A grey bar marks a break, across which figures cannot be compared. Metrics with a " +
+    "step come first, then the main ones; the Metric filter shows any other.";
   const others: Item = { kind: "widget", name: WIDGET_NAMES.otherTrends, data: null };
   return { title: "Trends", items: [...text([{ kind: "paragraph", text: guide }]), ...widgets, others] };
 }
@@ -79,11 +83,11 @@ export function renderHistoryPage(history: History, newest: Result): Promise<str
   const page = pageOf(newest);
   const filters = filtersOf(history, page.filters);
   const columns = columnsOf(history, variantScales(filters.variant));
-  const last = timeOf(history, history.runs.length - 1);
+  const last = runLabel(history, history.runs.length - 1);
   const handOver = text([{ kind: "paragraph", text: `From here on, the page shows the newest run, ${last} UTC.` }]);
   return renderDocument({
     ...page,
-    subtitle: `A history of ${counted(history.runs.length, "run")}. Newest: ${page.subtitle}`,
+    subtitle: `A history of ${counted(history.runs.length, "run")}. Newest: ${last} UTC. ${machineLine(newest.machine)}`,
     filters,
     figures: [...page.figures, ...history.series],
     sections: [

@@ -1,32 +1,43 @@
 import type { History } from "../../harness/model/history.js";
 import { type Item, text } from "../html/content.js";
 import { formatShare } from "../units.js";
-import { counted, enginesAround, type SeriesStep, stepsNewestFirst, timeOf } from "./blocks.js";
+import { counted, enginesAround, placeOf, type SeriesStep, stepsNewestFirst } from "./blocks.js";
+import { HEADLINE_METRICS } from "./headlines.js";
+import { runLabel } from "./run-labels.js";
+import { sizeSentences } from "./sizes.js";
 
 const MOST_SENTENCES = 5;
 const MOST_NAMED = 3;
+const MOST_SIZES = 4;
 
 const sizeOf = ({ step }: SeriesStep): number => Math.abs(step.change ?? Number.MAX_VALUE);
 
-function phraseOf({ series: { fixture, scenario, metric, basis }, step }: SeriesStep): string {
+/** The largest step of each headline metric comes first. By amount alone, small parts would push out the whole. */
+function mostTelling(steps: readonly SeriesStep[]): SeriesStep[] {
+  const largestFirst = steps.toSorted((a, b) => sizeOf(b) - sizeOf(a));
+  const headlines = HEADLINE_METRICS.flatMap((name) => largestFirst.find(({ series }) => series.metric === name) ?? []);
+  return [...new Set([...headlines, ...largestFirst])];
+}
+
+function phraseOf({ series, step }: SeriesStep): string {
+  const { metric, basis } = series;
   const change = step.change === null ? "from zero" : formatShare(step.change);
-  const where = scenario === null ? fixture : `${fixture}, ${scenario}`;
-  return `${metric} ${change}${basis === "ratio" ? " in its ratio to the reference" : ""} (${where})`;
+  return `${metric} ${change}${basis === "ratio" ? " in its ratio to the reference" : ""} (${placeOf(series)})`;
 }
 
 function sentenceOf(history: History, steps: readonly SeriesStep[]): Item[] {
-  const largest = steps.toSorted((a, b) => sizeOf(b) - sizeOf(a)).slice(0, MOST_NAMED);
-  if (!largest[0]) return [];
-  const { series, step } = largest[0];
+  const named = mostTelling(steps).slice(0, MOST_NAMED);
+  if (!named[0]) return [];
+  const { series, step } = named[0];
   const tally = (["worse", "better", null] as const).flatMap((verdict) => {
     const count = steps.filter((one) => one.step.verdict === verdict).length;
     return count > 0 ? `${verdict ? `got ${verdict}` : "changed"} in ${counted(count, "figure")}` : [];
   });
   const engines = enginesAround(step);
   const sentence = [
-    `Between ${timeOf(history, step.before.run)} and ${timeOf(history, step.after.run)}, `,
+    `Between ${runLabel(history, step.before.run)} and ${runLabel(history, step.after.run)}, `,
     `${series.variant}${engines && ` (engine ${engines})`} ${new Intl.ListFormat("en-GB").format(tally)}`,
-    `${steps.length > MOST_NAMED ? ". The largest" : ""}: ${largest.map(phraseOf).join("; ")}.`,
+    `${steps.length > MOST_NAMED ? ". Among them" : ""}: ${named.map(phraseOf).join("; ")}.`,
   ].join("");
   const names = (key: "fixture" | "scenario" | "metric") => [...new Set(steps.flatMap((one) => one.series[key] ?? []))];
   const scenario = steps.some((one) => one.series.scenario === null) ? null : names("scenario");
@@ -42,4 +53,14 @@ export function stepSentences(history: History): Item[] {
     moments.get(key)?.push(one) ?? moments.set(key, [one]);
   }
   return [...moments.values()].slice(0, MOST_SENTENCES).flatMap((steps) => sentenceOf(history, steps));
+}
+
+export function sizeItems(history: History): Item[] {
+  const sizes = sizeSentences(history);
+  const rest = sizes.slice(MOST_SIZES).map((size) => size.text);
+  const foldedAs = counted(rest.length, "other size");
+  return [
+    ...sizes.slice(0, MOST_SIZES).flatMap((size) => text([{ kind: "paragraph", text: size.text }], size.scope)),
+    ...(rest.length > 0 ? [{ kind: "text", foldedAs, blocks: [{ kind: "list", items: rest }] } satisfies Item] : []),
+  ];
 }

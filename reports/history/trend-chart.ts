@@ -1,7 +1,7 @@
 // Runs in the page.
 import type { TopLevelSpec } from "vega-lite";
 import type { Chart } from "../html/content.js";
-import { formatted, INK } from "../html/look.js";
+import { formatted, INK, legendFor } from "../html/look.js";
 import { formatPrecisely, formatShare, formatValue } from "../units.js";
 import type { Line, RunColumns, Trend } from "./columns-types.js";
 import { formatRatio } from "./ratio.js";
@@ -9,6 +9,7 @@ import { formatRatio } from "./ratio.js";
 /** Estimates in pixels, for laying out the steps' labels. */
 const AXIS_WIDTH = 70;
 const LETTER_WIDTH = 7.5;
+const TICK_WIDTH = 130;
 const LINE_HEIGHT = 14;
 const MOST_LABEL_LINES = 4;
 const LONGEST_UNBROKEN = 24;
@@ -33,7 +34,7 @@ function pointsOf(trend: Trend, line: Line, order: number, field: "value" | "rat
     const shown = (line.basis === "value" ? formatPrecisely : formatValue)(value, trend.unit);
     const reading = field === "ratio" ? `${formatRatio(figure)} the reference${interval}\n${shown}` : shown;
     const tip = `${line.label}\n${runs[run]?.label} UTC\n${reading}`;
-    return [{ label: line.label, time: runs[run]?.time, figure, stretch, opacity: Number(hasShape), tip }];
+    return [{ label: line.label, run, figure, stretch, opacity: Number(hasShape), tip }];
   });
 }
 
@@ -41,16 +42,14 @@ function pointsOf(trend: Trend, line: Line, order: number, field: "value" | "rat
 function stepMarks(lines: readonly Line[], runs: readonly RunColumns[], plotWidth: number) {
   const steps = lines.flatMap(({ label, steps }) => steps.map((step) => ({ ...step, label })));
   steps.sort((a, b) => Math.abs(b.change ?? 1) - Math.abs(a.change ?? 1));
-  const [start = 0, end = 0] = [runs[0]?.time, runs.at(-1)?.time];
   const taken: [number, number][] = [];
   return [...new Set(steps.map(({ run }) => run))].map((run) => {
     const own = steps.filter((step) => step.run === run);
-    const time = runs[run]?.time ?? 0;
     const text = [...new Set(own.map(({ engines }) => engines).filter(Boolean))]
       .flatMap((pair) => (pair.length > LONGEST_UNBROKEN ? pair.split(/ (?=→)/) : pair))
       .slice(0, MOST_LABEL_LINES);
     const half = Math.min(plotWidth, Math.max(0, ...text.map(({ length }) => length)) * LETTER_WIDTH) / 2;
-    const x = (plotWidth * (time - start)) / (end - start || 1);
+    const x = (plotWidth * run) / (runs.length - 1 || 1);
     const centre = Math.min(Math.max(x, half), plotWidth - half);
     const isLabelled = text.length > 0 && taken.every(([from, to]) => centre + half < from || centre - half > to);
     if (isLabelled) taken.push([centre - half, centre + half]);
@@ -58,7 +57,7 @@ function stepMarks(lines: readonly Line[], runs: readonly RunColumns[], plotWidt
       [`${label}: ${change === null ? "from zero" : formatShare(change)}`, engines].filter(Boolean).join(", "),
     );
     const tip = [`Step at ${runs[run]?.label} UTC`, ...changes].join("\n");
-    return { time, tip, isLabelled, text, dx: centre - x, dy: 4 - text.length * LINE_HEIGHT };
+    return { run, tip, isLabelled, text, dx: centre - x, dy: 4 - text.length * LINE_HEIGHT };
   });
 }
 
@@ -67,9 +66,29 @@ function breakMarks(lines: readonly Line[], runs: readonly RunColumns[]) {
   const breaks = lines.flatMap((line) => line.breaks);
   return [...new Set(breaks.map(({ run }) => run))].map((run) => {
     const causes = new Set(breaks.flatMap((one) => (one.run === run ? one.causes : [])));
-    const time = ((runs[run - 1]?.time ?? 0) + (runs[run]?.time ?? 0)) / 2;
-    return { time, tip: `Break before ${runs[run]?.label} UTC: ${[...causes].join(", ")} changed` };
+    return { run: run - 0.5, tip: `Break before ${runs[run]?.label} UTC: ${[...causes].join(", ")} changed` };
   });
+}
+
+/** By order and not by time, or runs of one minute would share a pixel with each other in a history of days. */
+function runAxis(runs: readonly RunColumns[], plotWidth: number) {
+  const last = runs.length - 1;
+  const stride = Math.ceil(last / Math.max(1, Math.floor(plotWidth / TICK_WIDTH))) || 1;
+  const values = [...runs.keys()].filter((run) => run === last || (run % stride === 0 && run + stride <= last));
+  // The date stands over the time.
+  const labels = Object.fromEntries(values.map((run) => [`run${run}`, runs[run]?.label.replace(" ", "|")]));
+  return {
+    field: "run",
+    type: "quantitative",
+    title: null,
+    scale: { domain: [0, last] as number[], nice: false },
+    axis: {
+      grid: false,
+      values,
+      labelOverlap: false,
+      labelExpr: `split(${JSON.stringify(labels)}['run' + datum.value], '|')`,
+    },
+  } as const;
 }
 
 function domainOf(points: readonly { figure: number }[]): [number, number] {
@@ -95,7 +114,7 @@ export function trendChart(trend: Trend, runs: readonly RunColumns[], width: num
   const labelled = { values: steps.values.filter(({ isLabelled }) => isLabelled).map((step) => ({ ...step })) };
   const byVariant = (look: "color" | "shape") => ({
     field: "label",
-    legend: { orient: "bottom" as const, offset: 6 },
+    legend: { ...legendFor(lines.map(({ label }) => label)), orient: "bottom" as const, offset: 6 },
     type: "nominal" as const,
     scale: { domain: lines.map(({ label }) => label), range: lines.map((line) => line[look]) },
   });
@@ -103,28 +122,13 @@ export function trendChart(trend: Trend, runs: readonly RunColumns[], width: num
     ? { labelExpr: "format(datum.value, '.3~r') + '×'" }
     : { ...formatted(trend.unit), ...(trend.unit !== "s" && { tickMinStep: 1 }) };
   const y = { field: "figure", type: "quantitative", title: null, axis, scale: { domain: domainOf(points) } } as const;
-  const ends = { values: [{ time: runs[0]?.time }, { time: runs.at(-1)?.time }] };
   const breaks = { values: breakMarks(lines, runs) };
   const tooltip = { field: "tip" };
   const spec: TopLevelSpec = {
     height: 150,
     data: { values: points },
-    encoding: {
-      x: {
-        field: "time",
-        type: "temporal",
-        title: null,
-        scale: { type: "utc" },
-        axis: {
-          grid: false,
-          tickCount: Math.round(width / 130),
-          labelExpr: "utcFormat(datum.value, utcFormat(datum.value, '%H%M%S') == '000000' ? '%Y-%m-%d' : '%H:%M')",
-        },
-      },
-    },
+    encoding: { x: runAxis(runs, width - AXIS_WIDTH) },
     layer: [
-      // Spans the whole history. A scale's domain would go through datetime(), which the interpreter misreads.
-      { data: ends, mark: { type: "rule", opacity: 0, aria: false } },
       { data: breaks, mark: { type: "rule", strokeWidth: 5, opacity: 0.4 }, encoding: { tooltip } },
       {
         mark: { type: "line", strokeWidth: 1.5, aria: false },

@@ -1,7 +1,8 @@
 // The answer to a history of runs.
 import type { History } from "../../harness/model/history.js";
 import { counted } from "../comment/verdict.js";
-import { enginesAround, type SeriesStep, stepsNewestFirst, timeOf } from "../history/blocks.js";
+import { enginesAround, type SeriesStep, stepsNewestFirst } from "../history/blocks.js";
+import { runLabel } from "../history/run-labels.js";
 import { formatShare } from "../units.js";
 import type { Answer, Passage } from "./answer.js";
 import { leadingMetrics } from "./findings.js";
@@ -34,7 +35,7 @@ function momentPassage(history: History, steps: readonly SeriesStep[]): Passage 
   const worse = distinct(steps.filter((one) => one.step.verdict === "worse").map((one) => one.series.metric));
   const others = worse.filter((metric) => !told.includes(metric)).map(wordsFor);
   const engines = enginesAround(step);
-  const when = `Between ${timeOf(history, step.before.run)} and ${timeOf(history, step.after.run)}`;
+  const when = `Between ${runLabel(history, step.before.run)} and ${runLabel(history, step.after.run)}`;
   return {
     lead: `${when}, for ${shortened(series.variant)} (${shortened(series.fixture)}), ${listOf(phrases)}.`,
     items: [
@@ -74,7 +75,7 @@ function historyWarnings({ series, skipped, runs }: History): string[] {
 export function answerOverTime(history: History, newest: Answer): Answer {
   const { length } = history.runs;
   const steps = stepPassages(history);
-  const span = `${counted(length, "run")} from ${timeOf(history, 0)} to ${timeOf(history, length - 1)} UTC`;
+  const span = `${counted(length, "run")} from ${runLabel(history, 0)} to ${runLabel(history, length - 1)} UTC`;
   const found =
     steps.length > 0 ? `${counted(steps.length, "lasting change")}, told newest first` : "no lasting change";
   const lead = length > 1 ? `The ${span} show ${found}.` : "There is only one run, so no change over time can show.";

@@ -97,7 +97,7 @@ test("phases name their route and what they lack, and the slowest modules follow
   const page = await openReport(context, await renderPage(await readResult("test/samples/module-phases.json")));
   const section = page.locator("#module-phases");
   expect(await section.locator("svg").first().textContent()).toContain("by V8's function log; compile only");
-  expect(await section.innerText()).toMatch(/n\/a: phase\.link, phase\.evaluate of deno@2\.9\.6.*takes no cache/);
+  expect(await section.innerText()).toMatch(/\(n\/a\): phase\.link, phase\.evaluate of deno@2\.9\.6.*takes no cache/);
   await change(page, () => section.locator("select").selectOption("bun@1.5.0"));
   expect(await section.locator("figure:visible").last().textContent()).toMatch(/modules: bun@1\.5\.0,.*entry\.mjs/);
 });

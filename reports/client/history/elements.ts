@@ -11,7 +11,10 @@ export function element(tag: string, className: string, ...children: (Node | str
 export function tableElement({ title = "", columns, groups, notes = [] }: Table): HTMLElement {
   const header = element("tr", "", ...columns.map((column) => element("th", column.align, column.title)));
   const bodies = groups.map((group) => {
-    const heading = Object.assign(element("th", "", group.title ?? ""), { colSpan: columns.length, scope: "rowgroup" });
+    const heading = Object.assign(element("th", "", element("span", "", group.title ?? "")), {
+      colSpan: columns.length,
+      scope: "rowgroup",
+    });
     const rows = group.rows.map((row) =>
       element("tr", "", ...row.map(({ text, tone = "" }, at) => element("td", `${columns[at]?.align} ${tone}`, text))),
     );

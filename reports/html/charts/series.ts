@@ -2,7 +2,7 @@ import type { TopLevelSpec } from "vega-lite";
 import type { Unit } from "../../../harness/model/metrics.js";
 import { inertLine } from "../../inert.js";
 import { formatValue } from "../../units.js";
-import { formatted, INK, MUTED, type VariantScales } from "../look.js";
+import { formatted, INK, legendFor, MUTED, type VariantScales } from "../look.js";
 import { captionLayers, ROW_POSITION, valueAxis } from "./rows.js";
 
 export interface Series {
@@ -91,6 +91,7 @@ export function lineSpec(lines: readonly Line[], { unit, title, steps, fromZero 
   }));
   const byLabel = (key: "color" | "shape") => ({
     field: "label",
+    legend: legendFor(rows.map(({ label }) => label)),
     scale: { domain: rows.map(({ label }) => label), range: lines.map((line) => line[key]) },
   });
   return {

@@ -48,7 +48,7 @@ export function unavailableItems(places: readonly Place[]): Item[] {
   }
   return [...missing.values()].flatMap((rows) => {
     const list = (key: keyof Measurement) => [...new Set(rows.map((row) => row[key] ?? "build"))].join(", ");
-    const line = `n/a: ${list("metric")} of ${list("variant")} (${list("fixture")}: ${list("scenario")}): ${list("reason")}`;
+    const line = `Not available (n/a): ${list("metric")} of ${list("variant")} (${list("fixture")}: ${list("scenario")}): ${list("reason")}`;
     return text([{ kind: "notice", tone: "muted", text: line }], unionOf(rows));
   });
 }

@@ -10,9 +10,10 @@ import { ratioChart } from "./ratio-chart.js";
 const SHOWN_AT_ONCE = 80;
 
 const HOW_TO_READ =
-  "Each mark is a variant's ratio to its reference, on a logarithmic axis: left of the line is less. A bar is its " +
-  "interval, and the grey band that of the control, a copy of the reference. Dimmed rows are doubtful: unsure, " +
-  "or without a verdict, as where the control moved. A change from or to zero has no mark.";
+  "Each mark shows how far a variant lies from its reference: left of the line is less, on a logarithmic axis. A bar " +
+  "is the interval in which the true change likely lies. The grey band is the noise: the same interval for the " +
+  "control, a copy of the reference. Dimmed rows are unsure or have no verdict. A change from or to zero has no " +
+  "mark. Point at or tap a metric's name for its meaning, and a mark for its figures.";
 
 const isHeadline = ({ row }: Finding): boolean => HEADLINES.has(row.metric);
 

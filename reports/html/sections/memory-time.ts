@@ -25,7 +25,7 @@ function memoryBar({ find }: Place, variant: string, scales: VariantScales): Bar
 export function memorySection(result: Result, scales: VariantScales): Section {
   const places = placesOf(result, ["rss.peak", "rss.anonymous", "rss.file"]);
   const sets = places.map((place) => ({
-    title: `Peak RSS: ${place.title}`,
+    title: `Peak memory (RSS): ${place.title}`,
     scope: place.scope,
     bars: place.variants.map((variant) => memoryBar(place, variant, scales)),
   }));
@@ -36,7 +36,7 @@ export function memorySection(result: Result, scales: VariantScales): Section {
     heads: ["Variant", "Peak"],
     marksTotal: hasParts,
     note: hasParts
-      ? "Anonymous is heap, stacks and written pages; file is mapped files. Both come from traced runs. The figure and ▲ are the peak of plain runs."
+      ? "Anonymous memory is what the program wrote, such as its heap. File memory holds parts of files, such as the engine's code. Both come from traced runs. The figure and ▲ are the peak of plain runs."
       : "The median of the peaks of warm runs.",
   };
   return {

@@ -9,11 +9,18 @@ import { type Section, text } from "../content.js";
 const GLOSSARY = [
   ["variant", "An engine and build options. The first is the reference"],
   ["control", "A second copy of the reference, measured like any variant, to show the noise"],
+  ["fixture", "The program that was measured"],
+  ["scenario", "One way to run the program"],
+  ["artifact", "What a variant built from the program"],
+  ["round", "One run of every variant, in a shuffled order"],
+  ["warm, cold", "A run whose files are in memory already, and one that must read them from the disk"],
+  ["page", "The unit, of a few kilobytes, in which the system reads a file into memory"],
   ["payload", "What the build added to the engine's runtime"],
   ["touched", "Pages that the program really read or ran"],
   ["resident", "Pages in the page cache after a cold run, read-ahead and prefetch included"],
   ["method A, method B", "Touched pages by mincore with read-ahead off, and by a trace of page faults"],
   ["method C", "Touched pages by the reads that reach a cold mirror of the file system"],
+  ["interval", "The range in which the true change likely lies"],
   ["better, worse, same", "The whole interval lies below, above or within the band of changes too small to matter"],
   ["unsure", "The interval crosses the edge of that band"],
 ];

@@ -4,7 +4,7 @@ import { formatChange, formatInterval, intervalOf, isUnlikeValues, noiseCell } f
 import { inertLine } from "../../inert.js";
 import { type Finding, isDoubtful } from "../../summary/findings.js";
 import { formatValue } from "../../units.js";
-import { FAINT, formatted, INK, MUTED, type VariantScales } from "../look.js";
+import { FAINT, formatted, INK, legendFor, MUTED, type VariantScales } from "../look.js";
 
 const LINE_HEIGHT = 17;
 const LEAST_REACH = 1.1;
@@ -36,6 +36,7 @@ function lineOf(finding: Finding, line: number) {
   return {
     ...{ line, metric: row.metric, variant: [comparison.variant, comparison.reference], label: comparison.variant },
     ...{ ratio: onAxis(comparison.ratio), low, high, noiseLow, noiseHigh, isDoubtful: isDoubtful(finding) },
+    meaning: inertLine([row.metric, row.declared?.meaning ?? []].flat().join(": ")),
     words: [change, standing].filter(Boolean).join(", "),
     tip: tip.map(inertLine).join("\n"),
   };
@@ -79,7 +80,8 @@ export function ratioChart(findings: readonly Finding[], scales: VariantScales):
         labelFlush: false,
       },
     }) as const;
-  const legend = { values: [...new Set(values.map(({ label }) => label))], symbolOpacity: 1 };
+  const labels = [...new Set(values.map(({ label }) => label))];
+  const legend = { ...legendFor(labels), values: labels, symbolOpacity: 1 };
   const color = { field: "label", type: "nominal", scale: scales.color, legend } as const;
   const dimmed = (value: number) => ({ condition: { test: "datum.isDoubtful", value }, value: 1 });
   const having = (field: string) => [{ filter: { field, valid: true } }];
@@ -104,7 +106,7 @@ export function ratioChart(findings: readonly Finding[], scales: VariantScales):
       {
         transform: firstOfMetric,
         mark: { type: "text", x: -6, align: "right", fontSize: 11, limit: 140 },
-        encoding: { text: { field: "metric" } },
+        encoding: { text: { field: "metric" }, tooltip: { field: "meaning" } },
       },
       {
         transform: having("low"),
@@ -118,7 +120,7 @@ export function ratioChart(findings: readonly Finding[], scales: VariantScales):
       },
       {
         mark: { type: "text", x: "width", dx: 6, align: "left", fontSize: 11 },
-        encoding: { text: { field: "words" }, opacity: dimmed(0.6), tooltip },
+        encoding: { text: { field: "words" }, opacity: dimmed(0.7), tooltip },
       },
     ],
   };

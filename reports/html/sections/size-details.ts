@@ -76,7 +76,7 @@ function detailsOf(artifact: ArtifactRecord, reference: ArtifactRecord | undefin
 type Details = ReturnType<typeof detailsOf>;
 
 function packageCharts(details: readonly Details[]): Item[] {
-  const note = "Names in brackets are no packages.";
+  const note = "A name in brackets is not a package.";
   const options = REGIONS.map((parts) => ({
     value: parts.join(" and "),
     items: details.flatMap(({ packages, packageChanges }) => [

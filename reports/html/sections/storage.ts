@@ -12,8 +12,9 @@ import {
 } from "../../storage/waits.js";
 import { formatValue } from "../../units.js";
 import { PART_COLORS } from "../charts/bars.js";
+import { captionLayers, ROW_POSITION, valueAxis } from "../charts/rows.js";
 import { type Chart, type Item, type Section, text } from "../content.js";
-import { formatted, MUTED } from "../look.js";
+import { MUTED } from "../look.js";
 import { choice, placesOf, unavailableItems } from "./cells.js";
 
 const METRICS = ["storage.wall", "storage.reads", "storage.bytes", "storage.lookups"];
@@ -22,61 +23,67 @@ const ROWS_SHOWN = 100;
 /** Reads of one file that follow each other within this share of the axis are drawn as one. */
 const CLOSEST = 1 / 2000;
 
-/** Of one width in every chart, so that their times line up. */
-const LANE_AXIS = { title: null, labelLimit: 220, minExtent: 230, maxExtent: 230 };
-
 interface Stretch {
-  lane: string;
+  row: number;
   file: number;
   start: number;
   end: number;
   reads: number;
 }
 
-function stretchesOf({ timeline }: StorageRecord, lanes: readonly string[], axisSeconds: number): Stretch[] {
+function stretchesOf({ timeline }: StorageRecord, rowCount: number, axisSeconds: number): Stretch[] {
   const stretches: Stretch[] = [];
-  const latest = new Map<string, Stretch>();
+  const latest = new Map<number, Stretch>();
   for (const [index, file] of timeline.file.entries()) {
-    const lane = lanes[Math.min(timeline.package[index] ?? 0, lanes.length - 1)] ?? "";
+    const row = Math.min(timeline.package[index] ?? 0, rowCount - 1);
     const [start, end] = [(timeline.start[index] ?? 0) / 1e6, (timeline.end[index] ?? 0) / 1e6];
-    const last = latest.get(lane);
+    const last = latest.get(row);
     if (last?.file === file && start - last.end <= CLOSEST * axisSeconds) {
       last.end = Math.max(last.end, end);
       last.reads++;
     } else {
-      const stretch = { lane, file, start, end, reads: 1 };
+      const stretch = { row, file, start, end, reads: 1 };
       stretches.push(stretch);
-      latest.set(lane, stretch);
+      latest.set(row, stretch);
     }
   }
   return stretches;
 }
 
 function timelineChart(record: StorageRecord, axisSeconds: number): Chart {
-  const lanes = foldedWaits(record.packages, LANES_SHOWN).map(
-    ({ name, seconds }) => `${inertLine(name)}: ${formatValue(seconds, "s")}`,
-  );
-  const values = stretchesOf(record, lanes, axisSeconds).map(({ lane, file, start, end, reads }) => ({
-    ...{ lane, start, end },
+  const lanes = foldedWaits(record.packages, LANES_SHOWN);
+  const values = stretchesOf(record, lanes.length, axisSeconds).map(({ row, file, start, end, reads }) => ({
+    ...{ row, start, end },
     tip: `${inertLine(record.files[file]?.name ?? "")}\n${reads} ${reads === 1 ? "read" : "reads"}, ${formatValue(end - start, "s")}`,
   }));
-  const domain = lanes.filter((lane) => values.some((value) => value.lane === lane));
+  const rows = lanes
+    .map(({ name, seconds }, row) => ({ row, label: inertLine(name), figure: formatValue(seconds, "s") }))
+    .filter(({ row }) => values.some((value) => value.row === row));
   const x = {
     type: "quantitative",
     scale: { domain: [0, axisSeconds] as number[], nice: false },
-    axis: { title: "Time since the start", ...formatted("s") },
+    axis: { ...valueAxis("s"), title: "Time since the start" },
   } as const;
   const spec: Chart["spec"] = {
-    height: { step: 22 },
+    datasets: { rows },
+    height: { step: 42 },
     layer: [
       {
         data: { values },
         // The outline keeps a read that is narrower than a pixel in sight.
-        mark: { type: "bar", color: PART_COLORS.blue, stroke: PART_COLORS.blue, strokeWidth: 0.5, aria: false },
+        mark: {
+          type: "bar",
+          color: PART_COLORS.blue,
+          stroke: PART_COLORS.blue,
+          strokeWidth: 0.5,
+          height: 14,
+          yOffset: 7,
+          aria: false,
+        },
         encoding: {
           x: { field: "start", ...x },
           x2: { field: "end" },
-          y: { field: "lane", type: "nominal", scale: { domain }, axis: LANE_AXIS },
+          ...ROW_POSITION,
           tooltip: { field: "tip" },
         },
       },
@@ -85,11 +92,13 @@ function timelineChart(record: StorageRecord, axisSeconds: number): Chart {
         mark: { type: "rule", color: MUTED, strokeDash: [4, 3] },
         encoding: { x: { field: "end", ...x } },
       },
+      { encoding: ROW_POSITION, layer: captionLayers(-8) },
     ],
   };
   const title = `Reads by package: ${record.fixture}, ${record.scenario}, ${record.variant}`;
   const note =
-    "A bar lasts from a request to its answer, in the row of most of its bytes. The run ends at the dashed line.";
+    "Each row gives the wait for one package. A bar is a read, from request to answer, in the row of most of its bytes. " +
+    "The run ends at the dashed line.";
   return { kind: "chart", title, note, spec };
 }
 
@@ -104,7 +113,7 @@ function recordItems(record: StorageRecord, all: readonly StorageRecord[]): Item
   const tables = (Object.keys(WAIT_KINDS) as WaitKind[]).map(
     (kind): Item => ({
       ...{ kind: "text", scope, blocks: [waitTable(record, kind, ROWS_SHOWN)] },
-      foldedAs: `Wait by ${WAIT_KINDS[kind].toLowerCase()}: ${formatValue(record[kind].length, "count")}`,
+      foldedAs: `The wait by ${WAIT_KINDS[kind].toLowerCase()}, as a table`,
     }),
   );
   return [...sentence, { ...timelineChart(record, axisSeconds), scope }, ...tables];
