@@ -18,7 +18,7 @@ type Renderer = (result: Result, options: OutputOptions) => string;
 
 // Loaded on demand, so that `bench --help` can list the names at no cost.
 const RENDERERS = {
-  summary: async () => (await import("./summary/index.js")).toSummary,
+  summary: async () => (await import("./summary.js")).toSummary,
   table: async () => (await import("./tables.js")).toTable,
   markdown: async () => (await import("./tables.js")).toMarkdown,
   comment: async () => (await import("./comment/comment.js")).toComment,

@@ -1,6 +1,6 @@
 import { comparisonBlocks } from "../../reports/across/index.js";
 import type { OutputFormat } from "../../reports/index.js";
-import { comparisonSummary } from "../../reports/summary/index.js";
+import { comparisonSummary } from "../../reports/summary.js";
 import { compareResults } from "../compare/compare-results.js";
 import { UsageError } from "../model/errors.js";
 import { loadResultOrBaseline } from "../store/baselines.js";

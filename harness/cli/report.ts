@@ -6,7 +6,7 @@ import { setFlagsFromString } from "node:v8";
 import { historyBlocks } from "../../reports/history/blocks.js";
 import { renderResult } from "../../reports/index.js";
 import { inertLine } from "../../reports/inert.js";
-import { historySummary } from "../../reports/summary/index.js";
+import { historySummary } from "../../reports/summary.js";
 import { HistoryBuilder } from "../compare/history/builder.js";
 import { UsageError } from "../model/errors.js";
 import type { History } from "../model/history.js";

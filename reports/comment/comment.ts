@@ -6,9 +6,9 @@ import type { OutputOptions } from "../index.js";
 import { renderMarkdown } from "../markdown.js";
 import { blocksOf } from "../summary/answer.js";
 import { answerOf } from "../summary/passages.js";
+import { counted, verdictOf, warningsQualifyVerdict } from "../summary/verdict.js";
 import { figureBlocks } from "../tables.js";
 import { leadingCause } from "./lead.js";
-import { counted, verdictOf, warningsQualifyVerdict } from "./verdict.js";
 
 /**
  * GitHub takes 65,536 characters, and no character is less than a byte. The rest is for the fold, the note of a cut,

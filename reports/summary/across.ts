@@ -1,11 +1,11 @@
 // The answer to two runs.
 import type { CrossRow, LoneRow, ResultComparison } from "../../harness/compare/compare-results.js";
-import { counted } from "../comment/verdict.js";
 import { PREDICTED } from "../comparison/predicted.js";
 import type { Answer, Passage } from "./answer.js";
 import { leadingMetrics } from "./findings.js";
 import { loadedReason, partReasons } from "./reasons.js";
 import { type Change, gainsAndCosts, metricSentence, otherLosses, placeOf, scenarioCount } from "./sentences.js";
+import { counted } from "./verdict.js";
 import { distinct, groupedBy, shortened, someOf, wordsFor } from "./words.js";
 
 const changeOf = (row: CrossRow): Change => ({
@@ -55,6 +55,10 @@ const DIFFERENCE_WORDS = {
   ...{ machine: "the machine", "page-method": "the way of counting pages", harness: "the release of coldbench" },
 };
 
+const NEEDS_ONE_RUN =
+  "Time and memory vary with the machine, so two runs compare them only relative to a first variant that both share. " +
+  "For a direct verdict, measure both sides in one run, as --against does.";
+
 /** `older` is what the sentences call the first run. */
 export function answerAcross(comparison: ResultComparison, older = "the older run"): Answer {
   const { comparisons, differences, warnings, added, lost } = comparison;
@@ -68,6 +72,7 @@ export function answerAcross(comparison: ResultComparison, older = "the older ru
     findings: findings.length > 0 ? findings.sort((a, b) => Number(b.hasLoss) - Number(a.hasLoss)) : [unmatched],
     warnings: [
       ...(differing.length > 0 ? [`The two runs differ in ${someOf(differing, differing.length)}.`] : []),
+      ...(comparisons.some(({ obstacle }) => obstacle === "no-shared-reference") ? [NEEDS_ONE_RUN] : []),
       ...loneWarnings(lost, "older"),
       ...loneWarnings(added, "newer"),
     ],

@@ -5,7 +5,7 @@ import type { FixtureView, MetricRow } from "../comparison/fixture-view.js";
 import type { Passage } from "./answer.js";
 import { findingsOf } from "./findings.js";
 import { bothValues, type Change, gainsAndCosts, metricSentence, placeOf, scenarioCount } from "./sentences.js";
-import { capitalised, distinct, shortened } from "./words.js";
+import { distinct, shortened } from "./words.js";
 
 /** The options that switch a cache, and whether they switch it on. */
 const CACHE_OPTIONS = new Map([
@@ -71,7 +71,7 @@ function medianSentences(rows: readonly MetricRow[], pair: CachePair, doubt: str
   return `seems to ${saves}${costs}. ${doubt}`;
 }
 
-export function cachePassage(view: FixtureView, pair: CachePair, where: string): Passage {
+export function cachePassage(view: FixtureView, pair: CachePair): Passage {
   const rows = phaseRows(view);
   const changes = rows
     .flatMap(findingsOf)
@@ -88,7 +88,7 @@ export function cachePassage(view: FixtureView, pair: CachePair, where: string):
   // Bun's phases are timed with another cache than the one that its label suggests.
   const caveat = withoutOption(pair.uncached, "no-bytecode") ? " This is the cache of node:vm, not --bytecode." : "";
   return {
-    lead: capitalised(`${where}the cache of ${shortened(pair.cached)} ${predicate}${caveat}`),
+    lead: `On ${shortened(view.fixture.name)}, the cache of ${shortened(pair.cached)} ${predicate}${caveat}`,
     items: distinct(changes.map(({ metric }) => metric)).map((metric) => metricSentence(metric, changes)),
     scope: { variant: [pair.cached, pair.uncached] },
     hasLoss: changes.some(({ judgement }) => judgement.verdict === "worse"),

@@ -6,7 +6,6 @@ import { cachePairs, cachePassage } from "./cache-phases.js";
 import { problemsOf } from "./problems.js";
 import { notesOf, warningsOf } from "./trust.js";
 import { type VariantPassage, variantPassages } from "./variants.js";
-import { shortened } from "./words.js";
 
 /** What the run was made to find out comes first, then what got worse. */
 const rankOf = ({ isCompiledAhead, hasLoss }: VariantPassage): number => (isCompiledAhead ? 0 : hasLoss ? 1 : 2);
@@ -23,8 +22,7 @@ function findingsOf(result: Result): Passage[] {
     const recommended = passagesOf(recommendationBlocks(result, { fixture: fixture.name }));
     recommendations.push(...recommended.map(scoped));
     if (recommended.length > 0) continue;
-    const where = result.fixtures.length > 1 ? `on ${shortened(fixture.name)}, ` : "";
-    const ofCaches = cachePairs(view).map((pair) => cachePassage(view, pair, where));
+    const ofCaches = cachePairs(view).map((pair) => cachePassage(view, pair));
     // Where only phases were timed, a cache's passage has said all that its variant's would.
     const own = variantPassages(result, view).filter(
       ({ items }) => !ofCaches.some((cache) => cache.items.length > 0 && cache.items.join() === items.join()),

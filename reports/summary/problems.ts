@@ -2,11 +2,11 @@
 import { exitCodeOf } from "../../harness/compare/exit-code.js";
 import { ExitCode } from "../../harness/model/errors.js";
 import type { Failure, Result } from "../../harness/model/result.js";
-import { counted, isWithoutVerdict, verdictOf } from "../comment/verdict.js";
 import { failureNotice } from "../comparison/notices.js";
 import { gateNotices, UNDECIDED } from "../gate.js";
 import { inertLines } from "../inert.js";
 import { type Answer, type Passage, passagesOf } from "./answer.js";
+import { counted, isWithoutVerdict, verdictOf } from "./verdict.js";
 import { distinct, groupedBy, quoted, shortened, someOf, wordsAndName } from "./words.js";
 
 /** A message opens with the cause, and goes on with all that the program printed. */

@@ -5,8 +5,8 @@ import { isPackageName } from "../../harness/model/loaded.js";
 import { PART_NAMES } from "../../harness/model/parts.js";
 import type { ArtifactRecord } from "../../harness/model/result.js";
 import type { StorageRecord } from "../../harness/model/result-storage.js";
-import { counted } from "../comment/verdict.js";
 import { formatDifference, formatValue } from "../units.js";
+import { counted } from "./verdict.js";
 import { listOf, PART_WORDS, quoted, shortened } from "./words.js";
 
 const CAUSES_NAMED = 3;
@@ -21,17 +21,16 @@ interface Share {
 /** Rows that are no package have their names in brackets, which a sentence does without. */
 const nameOf = (name: string): string => shortened(name.replace(/^\(([^)]*)\)$/, "$1").replace(/^\([^)]*\)\//, ""));
 
-function largest(shares: readonly Share[], isChange: boolean): string {
+/** `within` says of what, where the sentence before does not. */
+function sharesSentence(shares: readonly Share[], isChange: boolean, within = ""): string[] {
   const ranked = shares.filter(({ change }) => change !== 0).sort((a, b) => Math.abs(b.change) - Math.abs(a.change));
   const least = LEAST_SHARE * Math.abs(ranked[0]?.change ?? 0);
   const named = ranked.slice(0, CAUSES_NAMED).filter(({ change }) => Math.abs(change) >= least);
+  if (named.length === 0) return [];
   const format = isChange ? formatDifference : formatValue;
-  return listOf(named.map(({ name, change }) => `${nameOf(name)} (${format(change, "bytes")})`));
-}
-
-function sharesSentence(shares: readonly Share[], isChange: boolean, kind = ""): string[] {
-  const list = largest(shares, isChange);
-  return list ? [`${kind ? `By ${kind}, most` : "Most"} of ${isChange ? "the change is in" : "it is"} ${list}.`] : [];
+  const list = listOf(named.map(({ name, change }) => `${nameOf(name)} (${format(change, "bytes")})`));
+  const [noun, verb] = named.length > 1 ? ["s", "are"] : ["", "is"];
+  return [`The largest ${isChange ? "change" : "part"}${noun}${within} ${verb}${isChange ? " in" : ""} ${list}.`];
 }
 
 /** `amountOf` gives the value of a `size.*` metric, or its change. */
@@ -50,10 +49,7 @@ export function packageReasons(metric: string, after?: ArtifactRecord, before?: 
   if (!own || (before && !earlier)) return [];
   const shares = sizeChanges(earlier, own);
   if (!shares.some(({ name }) => isPackageName(name))) return [];
-  if (metric === "size.installed") return sharesSentence(shares, before !== undefined);
-  return [
-    `Within the program, the largest ${before ? "changes are in" : "parts are"} ${largest(shares, before !== undefined)}.`,
-  ];
+  return sharesSentence(shares, before !== undefined, metric === "size.installed" ? "" : " within the program");
 }
 
 /** Within a single package, files are what explains. `place` names the scenario, where that is needed. */

@@ -1,11 +1,11 @@
 // An answer, fitted to one screen of a terminal.
 import { join } from "shlex";
 import type { Block } from "../blocks.js";
-import { counted } from "../comment/verdict.js";
 import { inertLine } from "../inert.js";
 import { renderTerminal } from "../terminal.js";
 import { type Answer, type Passage, TRUST_LEAD } from "./answer.js";
 import { foldCommand } from "./fold-command.js";
+import { counted } from "./verdict.js";
 import { listOf } from "./words.js";
 
 /** Of a screen of 30. Two are for the line on standard error that says where the page was saved. */
@@ -124,7 +124,7 @@ export function renderScreen(answer: Answer, { color, source }: ScreenOptions): 
       const lines = rendered.slice(0, count).flatMap((piece) => (piece.passage === passage ? piece.lines : []));
       return lines.length === 0 ? [] : [...(passage === trust ? [TRUST_LEAD] : []), ...lines, ""];
     });
-    const more = command ? "To see every figure, run:" : "To see every figure, run bench report with --format table.";
+    const more = `To see every figure, run${command ? ":" : ` bench ${source?.[0] ?? "report"} with --format table.`}`;
     const text = leftOutSentence(pieces.slice(count), answer, trust) + more;
     return [...body, ...textLines({ kind: "paragraph", text }, color), ...(command ?? [])];
   };

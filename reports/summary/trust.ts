@@ -1,11 +1,12 @@
 // Whether to trust a result's figures.
 import { hasMoved, noiseOf } from "../../harness/compare/verdict.js";
+import { familyOf } from "../../harness/model/metrics.js";
 import type { Result } from "../../harness/model/result.js";
-import { counted } from "../comment/verdict.js";
 import { predictedNotes } from "../comparison/predicted.js";
 import { latenessWarning } from "../storage/waits.js";
 import { formatShare } from "../units.js";
 import { leadingMetrics, MAIN_METRICS } from "./findings.js";
+import { counted } from "./verdict.js";
 import { capitalised, distinct, groupedBy, listOf, shortened, someOf, withoutStop, wordsFor } from "./words.js";
 
 const CONTROL = "a second copy of the first variant, measured as a control,";
@@ -17,7 +18,7 @@ function controlWarnings({ controls }: Result): string[] {
 }
 
 /** Main metrics, and those that were asked for by name, give their reasons. */
-export function unavailableWarnings({ measurements, plan, failures }: Result): string[] {
+function unavailableWarnings({ measurements, plan, failures }: Result): string[] {
   const failed = new Set(failures.map(({ fixture, variant }) => JSON.stringify([fixture, variant])));
   const hasFigures = measurements.some(({ value }) => value !== null);
   const missing = measurements.filter(
@@ -33,15 +34,28 @@ export function unavailableWarnings({ measurements, plan, failures }: Result): s
   });
 }
 
-export function warningsOf(result: Result): string[] {
+const CAVEATS = new Map([
+  ["phase", "These phases are timed on the unbundled modules, not on a build that you would ship."],
+  ["storage", "The storage is a model: the runs are real, and each read is delayed as on that device."],
+]);
+
+/** What the figures do not cover, and what they must not be taken for. */
+export function limitsOf(result: Result): string[] {
+  const told = leadingMetrics(result.measurements.filter(({ value }) => value !== null));
   const late = latenessWarning(result.storage ?? []).trim();
   return [
-    ...controlWarnings(result),
-    ...distinct(result.warnings).map((warning) => `Warning: ${warning.replace(/\s*\r?\n\s*/g, " ")}`),
     ...(late ? [late] : []),
+    ...distinct(told.flatMap((metric) => CAVEATS.get(familyOf(metric)) ?? [])),
     ...unavailableWarnings(result),
+    ...predictedNotes(result.measurements),
   ];
 }
+
+export const warningsOf = (result: Result): string[] => [
+  ...controlWarnings(result),
+  ...distinct(result.warnings).map((warning) => `Warning: ${warning.replace(/\s*\r?\n\s*/g, " ")}`),
+  ...limitsOf(result),
+];
 
 function noiseNotes({ controls }: Result, told: readonly string[]): string[] {
   const noises = told.flatMap((metric) => {
@@ -70,17 +84,11 @@ function roundsNotes({ measurements, comparisons }: Result, told: readonly strin
 export function notesOf(result: Result): string[] {
   const measured = result.measurements.filter(({ value }) => value !== null);
   const told = leadingMetrics(measured);
-  const has = (family: string) => told.some((metric) => metric.startsWith(family));
   const others = distinct(result.measurements.filter(({ value }) => value === null).map(({ metric }) => metric)).filter(
     (metric) => !MAIN_METRICS.includes(metric) && !result.plan.metrics.includes(metric),
   );
   return [
     ...noiseNotes(result, told),
-    ...(has("phase.") ? ["These phases are timed on the unbundled modules, not on a build that you would ship."] : []),
-    ...(has("storage.")
-      ? ["The storage is a model: the runs are real, and each read is delayed as on that device."]
-      : []),
-    ...predictedNotes(result.measurements),
     ...roundsNotes(result, told),
     ...(others.length > 0 && measured.length > 0
       ? [`The tables say why some figures of ${counted(others.length, "other metric")} could not be measured.`]

@@ -39,6 +39,8 @@ const changeOf = ({ row: { metric, scenario, unit }, comparison, before, after }
 
 const artifactOf = ({ result, view }: Subject, label: string) => makingOf(result, view.fixture.name, label).artifact;
 
+const isNamedByLabels = ({ fixture }: FixtureView): boolean => fixture.kind === "command" || fixture.kind === "package";
+
 const hasMachineCode = (artifact?: ArtifactRecord): boolean =>
   artifact?.regions.some(({ name, bytes }) => bytes > 0 && partsOf(name).includes("machine-code")) ?? false;
 
@@ -132,7 +134,7 @@ function comparedPassage(subject: Subject, changes: readonly Change[], reference
     [metricSentence(metric, changes), ...reasonsFor(metric, subject, amountOf, reference)].join(" "),
   );
   const name = isCompiledAhead ? `compiling ahead of time (${shortened(label)})` : shortened(label);
-  const where = result.fixtures.length > 1 ? ` on ${shortened(view.fixture.name)}` : "";
+  const where = result.fixtures.length === 1 && isNamedByLabels(view) ? "" : ` on ${shortened(view.fixture.name)}`;
   return {
     lead: `Against ${shortened(reference)}${where}, ${name} ${gainsAndCosts(leading, scenarioCount(changes), buildCosts)}`,
     items: [
@@ -158,7 +160,9 @@ export function variantPassages(result: Result, view: FixtureView): VariantPassa
     const reference = findings[0]?.comparison.reference;
     if (reference !== undefined) return comparedPassage(subject, findings.map(changeOf), reference);
     if (references.has(label)) return [];
-    const isNamedByLabel = ["command", "package"].includes(view.fixture.kind);
-    return costsPassage(subject, `${isNamedByLabel ? "" : `${shortened(view.fixture.name)} on `}${shortened(label)}`);
+    return costsPassage(
+      subject,
+      `${isNamedByLabels(view) ? "" : `${shortened(view.fixture.name)} on `}${shortened(label)}`,
+    );
   });
 }

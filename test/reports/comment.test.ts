@@ -26,7 +26,9 @@ test("a broken budget comes with its cause, before the fold", async () => {
 });
 
 test("only a gate whose every check held is called passed", async () => {
-  expect(await commentOn({ checks: [HELD] })).toMatch(/^## Gate passed: 1 check held\n\n<details>/);
+  expect(await commentOn({ checks: [HELD] })).toMatch(
+    /^## Gate passed: 1 check held\n\nAgainst .* no change that matters/,
+  );
   expect(await commentOn({})).toMatch(/^## Measured, with no budget to check\n/);
 });
 

@@ -1,58 +1,31 @@
 import { expect, test } from "vitest";
 import { readResult } from "../../harness/store/read-result.js";
 import { renderPage } from "../../reports/html/page.js";
-import { summarySection } from "../../reports/html/sections/summary.js";
 import { change, openReport } from "../support/browser.js";
-import { buildResult, NEW, OLD } from "./build-result.js";
+import { NEW } from "./build-result.js";
 
-const linesOf = (options) =>
-  summarySection(buildResult(options)).items.flatMap(({ blocks }) =>
-    blocks.flatMap((block) => block.items ?? block.text),
+const openSample = async (context, name) =>
+  openReport(context, await renderPage(await readResult(`test/samples/${name}.json`)));
+const TALLY = /\d+ (comparisons|better|worse)/;
+
+test("a page with a build that is compiled ahead opens with what that gains and costs", async (context) => {
+  const page = await openSample(context, "aot");
+  expect(await page.locator("#summary p").first().innerText()).toBe(
+    "Against bun@1.5.0:no-bytecode on typed-app, compiling ahead of time (bun@1.5.0:aot) cuts start-up time by up to " +
+      '76.6%, peak memory by up to 40.3% (in "all" and "sustained") and file size by 55.4%, but raises peak memory by ' +
+      '21.9% (in "startup") and build time from 84.2 ms to 666 ms (timed once).',
   );
-const warm = (judgement, more) => ({ metric: "wall.warm", values: [0.04, 0.03], judgement, ...more });
-
-test("warnings come first, then headlines with amount and interval, then other losses", () => {
-  const rows = [
-    { metric: "cpu", values: [1, 2] },
-    warm({ low: 0.7, high: 0.8 }),
-    { metric: "size.total", values: [1e6, 11e5] },
-  ];
-  expect(linesOf({ rows, warnings: ["busy"] }).slice(0, 5)).toEqual([
-    "Warning: busy",
-    `${NEW} against ${OLD}: 3 comparisons, 1 better and 2 worse.`,
-    "File size is 10.0% higher (1 MB → 1.1 MB).",
-    "Warm run time is 25.0% lower (40.0 ms → 30.0 ms, interval -30.0% to -20.0%).",
-    "Worse elsewhere: cpu.",
-  ]);
+  expect(await page.locator("#summary").textContent()).not.toMatch(TALLY);
 });
 
-test.each([
-  [
-    warm({ verdict: "unsure", low: 0.5, high: 1.1 }),
-    "may or may not have changed enough to matter (interval -50.0% to +10.0%)",
-  ],
-  [warm({ verdict: "same" }), "shows no change that matters"],
-  [warm({ verdict: null, reason: "too few rounds" }), "has no verdict (too few rounds)"],
-])("no change is claimed without a sound verdict %#", (row, words) => {
-  expect(linesOf({ rows: [row] })).toContain(`Warm run time ${words}.`);
-});
-
-test("scenarios that agree are told together", () => {
-  const rows = [0.9, 0.5, 0.8, 1].map((value, index) => ({
-    metric: "wall.warm",
-    scenario: `s${index}`,
-    values: [1, value],
-  }));
-  expect(linesOf({ rows })[1]).toBe(
-    'Warm run time is lower in "s0", "s1" and "s2", by up to 50.0% in "s1" (1.00 s → 500 ms); ' +
-      'it shows no change that matters in "s3".',
-  );
-});
-
-test("one variant, a variant without figures, and no figures at all", () => {
-  expect(linesOf({ variants: [OLD], rows: [warm()] })).toContain("Warm run time is 40.0 ms.");
-  expect(linesOf({ rows: [warm({}, { values: [1, "failed"] })] })).toContain(`${NEW} has no figures.`);
-  expect(linesOf({})).toEqual(["No figures were measured."]);
+test("a page of module phases opens with the phase that each cache saves", async (context) => {
+  const page = await openSample(context, "module-phases");
+  const [node, deno, bun] = await page.locator("#summary p").allInnerTexts();
+  expect(node).toContain("the cache of node@24:compile-cache cuts the time to compile modules by 39.6%.");
+  expect(deno).toContain("the cache of deno@2.9.6 cannot be judged");
+  expect(bun).toContain("seems to save most in linking modules (from 57.6 ms to 18.8 ms)");
+  expect(bun).toContain("no verdict");
+  expect(await page.locator("#summary").textContent()).not.toMatch(TALLY);
 });
 
 test("filtered rows of charts and tables still name their metric", async (context) => {

@@ -4,6 +4,7 @@ const HOW_TO_GET = {
   actionlint: "micromamba create -y -p DIR -c conda-forge actionlint, then add DIR/bin to PATH",
   valgrind: "apt install valgrind",
   strace: "apt install strace",
+  script: "apt install bsdutils",
   "mkfs.btrfs": "apt install btrfs-progs",
   chromium: "apt install chromium",
   micromamba: "see https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html",

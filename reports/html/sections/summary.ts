@@ -4,7 +4,7 @@ import { gateBlocks, gateNotices } from "../../gate.js";
 import { blocksOf, type Passage, TRUST_LEAD } from "../../summary/answer.js";
 import { answerOf } from "../../summary/passages.js";
 import { areFailuresNews } from "../../summary/problems.js";
-import { unavailableWarnings } from "../../summary/trust.js";
+import { limitsOf } from "../../summary/trust.js";
 import { wordsAndName } from "../../summary/words.js";
 import { type Item, type Section, text } from "../content.js";
 
@@ -23,7 +23,7 @@ export function summarySection(result: Result): Section {
   const failures = result.failures.map(failureNotice);
   const isNews = failures.length > 0 && areFailuresNews(result);
   const first = isNews ? problems.flatMap(blocksOf) : [...failures, ...gateNotices(result, wordsAndName)];
-  const trust = [...unavailableWarnings(result), ...notes];
+  const trust = [...limitsOf(result), ...notes];
   const told = findings.flatMap(findingItems);
   return {
     title: "Summary",

@@ -1,13 +1,13 @@
 // `--format summary`, for a result, two runs or a history.
-import type { ResultComparison } from "../../harness/compare/compare-results.js";
-import { withVerdicts } from "../../harness/compare/rows.js";
-import type { History } from "../../harness/model/history.js";
-import type { Result } from "../../harness/model/result.js";
-import type { OutputOptions } from "../index.js";
-import { answerAcross } from "./across.js";
-import { answerOverTime } from "./history.js";
-import { answerOf } from "./passages.js";
-import { renderScreen } from "./screen.js";
+import type { ResultComparison } from "../harness/compare/compare-results.js";
+import { withVerdicts } from "../harness/compare/rows.js";
+import type { History } from "../harness/model/history.js";
+import type { Result } from "../harness/model/result.js";
+import { answerOverTime } from "./history/answer.js";
+import type { OutputOptions } from "./index.js";
+import { answerAcross } from "./summary/across.js";
+import { answerOf } from "./summary/passages.js";
+import { renderScreen } from "./summary/screen.js";
 
 export function toSummary(result: Result, options: OutputOptions): string {
   const answer = answerOf(result);

@@ -1,13 +1,17 @@
 // The answer to a history of runs.
 import type { History } from "../../harness/model/history.js";
-import { counted } from "../comment/verdict.js";
-import { enginesAround, type SeriesStep, stepsNewestFirst } from "../history/blocks.js";
-import { runLabel } from "../history/run-labels.js";
+import type { Answer, Passage } from "../summary/answer.js";
+import { leadingMetrics } from "../summary/findings.js";
+import { bothValues } from "../summary/sentences.js";
+import { counted } from "../summary/verdict.js";
+import { distinct, groupedBy, listOf, quoted, shortened, someOf, wordsFor } from "../summary/words.js";
 import { formatShare } from "../units.js";
-import type { Answer, Passage } from "./answer.js";
-import { leadingMetrics } from "./findings.js";
-import { bothValues } from "./sentences.js";
-import { distinct, groupedBy, listOf, quoted, shortened, someOf, wordsFor } from "./words.js";
+import { enginesAround, type SeriesStep, stepsNewestFirst } from "./blocks.js";
+import { runLabel, runLabel } from "./run-labels.js";
+import { sizeSentences } from "./sizes.js";
+
+/** The largest changes. More would take the room of the steps. */
+const SIZES_TOLD = 2;
 
 const sizeOf = ({ step }: SeriesStep): number => Math.abs(step.change ?? Number.MAX_VALUE);
 const hasRisen = ({ step }: SeriesStep): boolean => step.after.level > step.before.level;
@@ -48,7 +52,7 @@ function momentPassage(history: History, steps: readonly SeriesStep[]): Passage 
 }
 
 /** A passage for each lasting change, the newest first. */
-export function stepPassages(history: History): Passage[] {
+function stepPassages(history: History): Passage[] {
   const moments = groupedBy(stepsNewestFirst(history), ({ series, step }) =>
     JSON.stringify([series.fixture, series.variant, step.before.run, step.after.run]),
   );
@@ -57,7 +61,9 @@ export function stepPassages(history: History): Passage[] {
 
 function historyWarnings({ series, skipped, runs }: History): string[] {
   const causes = distinct(series.flatMap(({ breaks }) => breaks.flatMap((one) => one.causes)));
-  const unjudged = series.filter(({ basis }) => basis === "none");
+  const unfollowed = series.filter(({ basis }) => basis === "none");
+  const told = leadingMetrics(series);
+  const unjudged = unfollowed.filter(({ metric }) => told.includes(metric));
   const failed = runs.slice(0, -1).filter(({ failures }) => failures > 0).length;
   const metrics = someOf(leadingMetrics(unjudged).map(wordsFor));
   const variants = someOf(distinct(unjudged.map(({ variant }) => variant)).map(shortened), 2);
@@ -77,13 +83,16 @@ export function answerOverTime(history: History, newest: Answer): Answer {
   const steps = stepPassages(history);
   const span = `${counted(length, "run")} from ${runLabel(history, 0)} to ${runLabel(history, length - 1)} UTC`;
   const found =
-    steps.length > 0 ? `${counted(steps.length, "lasting change")}, told newest first` : "no lasting change";
+    steps.length > 0
+      ? `${counted(steps.length, "lasting change")}${steps.length > 1 ? ", told newest first" : ""}`
+      : "no lasting change";
   const lead = length > 1 ? `The ${span} show ${found}.` : "There is only one run, so no change over time can show.";
+  const sizes = sizeSentences(history).slice(0, SIZES_TOLD).map(({ text }) => text);
   const ofNewest = (passage: Passage): Passage => ({ ...passage, lead: `Newest run: ${passage.lead}` });
   return {
     verdict: newest.verdict && ofNewest(newest.verdict),
     problems: newest.problems,
-    findings: [{ lead, items: [] }, ...steps, ...newest.findings.map(ofNewest)],
+    findings: [{ lead, items: sizes }, ...steps, ...newest.findings.map(ofNewest)],
     warnings: [...historyWarnings(history), ...newest.warnings],
     notes: newest.notes,
   };
