@@ -74,9 +74,6 @@ export function watchZooms(): void {
       if (view) await show(view, "");
     };
     figure.querySelector(".reset-zoom")?.addEventListener("click", reset);
-    // Not on "dblclick", which is lost if the least drag redraws the mark under the pointer between the two clicks.
-    const onPress = ({ detail, target }: MouseEvent) => detail === 2 && target instanceof SVGElement && reset();
-    // The chart keeps a press to itself, as the start of a drag.
-    figure.addEventListener("mousedown", onPress, { capture: true });
+    figure.addEventListener("dblclick", ({ target }) => target instanceof SVGElement && reset());
   }
 }
