@@ -20,7 +20,8 @@ const PARTS = ".table, details, figure[data-zoom], label:has(> select)";
 
 function titleOf(part: HTMLElement): string {
   const title = part.querySelector(":scope > :is(h4, summary, figcaption)")?.textContent;
-  return title || (part.querySelector("select")?.dataset.key ?? "table");
+  const folded = part.closest("details")?.querySelector("summary")?.textContent ?? "";
+  return title || (part.querySelector("select")?.dataset.key ?? `table ${folded}`);
 }
 
 /** `within` is a section, or a widget that has just been drawn. */

@@ -12,7 +12,6 @@ interface Spot {
 }
 
 const SCROLLING_MILLISECONDS = 150;
-const GAP = 8;
 /** A part within this share of a screen from its section's heading is shown with that heading. */
 const NEAR_HEADING = 0.25;
 
@@ -23,14 +22,20 @@ const firstBelow = (elements: HTMLElement[], line: number): HTMLElement | undefi
 
 /** The first line of the screen that the sticky bar does not cover. */
 function firstFreeLine(): number {
-  const bar = all(".filters").find((element) => getComputedStyle(element).position === "sticky");
-  return (bar?.offsetHeight ?? 0) + GAP;
+  const section = document.querySelector("main section");
+  return section ? Number.parseFloat(getComputedStyle(section).scrollMarginTop) : 0;
 }
 
 /** While it is set, the page is kept at the place that `distance` measures the way to. */
 let held: { distance: () => number; scrolled: number; height: number } | undefined;
 
+/** The scroll bar and the browser's search send no input. Where the height has changed, drawing moved the page. */
+function releaseIfScrolled(): void {
+  if (held && Math.abs(held.scrolled - scrollY) > 1 && held.height === document.body.offsetHeight) held = undefined;
+}
+
 export function keepPlace(): void {
+  releaseIfScrolled();
   if (!held) return;
   scrollBy({ top: held.distance(), behavior: "instant" });
   held = { ...held, scrolled: scrollY, height: document.body.offsetHeight };
@@ -43,9 +48,12 @@ function distanceTo(name: string): number {
   return topOf(isFar ? part : section) - firstFreeLine();
 }
 
+const isFilter = ({ key }: Setting): boolean => FILTERS.some((filter) => filter === key);
+
 /** For an address that names no place: one typed by hand, or written by an earlier release. */
-function placeOfSetting({ key, part }: Setting): string | undefined {
-  if (FILTERS.some((filter) => filter === key)) return undefined;
+function placeOfSetting(setting: Setting): string | undefined {
+  if (isFilter(setting)) return undefined;
+  const { key, part } = setting;
   const control = all(`main [data-key="${CSS.escape(key)}"]`).find(isShown);
   return part || (control && nameAround(control));
 }
@@ -58,9 +66,10 @@ export function goToPlace(): void {
     if (item && isShown(item)) return topOf(item) - spot.top;
     return distanceTo(viewValue(PLACE_KEY) || (viewSettings().map(placeOfSetting).findLast(Boolean) ?? ""));
   };
-  const isDefault = !spot && scrollY === 0 && viewSettings().length === 0;
-  held = isDefault ? undefined : { distance, scrolled: scrollY, height: 0 };
+  held = { distance, scrolled: scrollY, height: 0 };
   keepPlace();
+  // Nothing is drawn above the top.
+  if (!spot && !viewValue(PLACE_KEY) && viewSettings().every(isFilter)) held = undefined;
 }
 
 function rememberSpot(): void {
@@ -109,8 +118,7 @@ export function watchPlace(): void {
   for (const input of ["wheel", "keydown", "pointerdown"]) addEventListener(input, release, { passive: true });
   let scrolling: ReturnType<typeof setTimeout> | undefined;
   addEventListener("scroll", () => {
-    // The scroll bar and the browser's search send no input. Where the height has changed, drawing moved the page.
-    if (held && held.scrolled !== scrollY && held.height === document.body.offsetHeight) release();
+    releaseIfScrolled();
     clearTimeout(scrolling);
     scrolling = setTimeout(rememberSpot, SCROLLING_MILLISECONDS);
   });

@@ -81,7 +81,8 @@ function filtersHtml({ filters }: Page, data: DataWriter): string {
       [{ value: "", label: "All" }, ...filters[key].map((value) => ({ value, label: value }))],
     ),
   );
-  return `<div class="filters" role="search">${selects.join("")}<button class="clear-filters" hidden>${CLEAR_FILTERS}</button></div>`;
+  const clear = selects.length > 0 ? `<button class="clear-filters" hidden>${CLEAR_FILTERS}</button>` : "";
+  return `<div class="filters" role="search">${selects.join("")}${clear}</div>`;
 }
 
 /** The page's body, and the data that its script needs. */

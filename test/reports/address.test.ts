@@ -57,7 +57,10 @@ test("every command has a button that copies it, by keyboard too, and says so", 
 });
 
 test("a section, a sort and open details come back, below charts that draw late", async (context) => {
-  const page = await openReport(context, await pageWith(["Memory", "All figures", "Provenance"]));
+  const chart = { kind: "chart", title: "Tall", spec: { data: { values: [{}] }, mark: "point", height: 900 } };
+  const html = await pageWith(["All figures", "Provenance"], { title: "Charts", items: [chart, chart] });
+  // Not every browser makes up by itself for what grows above the screen.
+  const page = await openReport(context, html.replace("</style>", "* { overflow-anchor: none }</style>"));
   const [section, folded] = [page.locator("#all-figures"), page.locator("#provenance details").last()];
   await page.click("nav >> text=All figures");
   await reopen(page);
