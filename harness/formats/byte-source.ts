@@ -18,12 +18,15 @@ export function partOf(source: ByteSource, { start, end }: ByteRange): ByteSourc
 
 /** The only error that a parser throws, whatever the bytes. */
 export class FormatError extends Error {
+  readonly offset: number;
+
+  /** A fault of the whole file is given no `place`: its message names none, and its `offset` is 0. */
   constructor(
     readonly problem: string,
-    /** Left out where the fault has no place in the file. */
-    readonly offset?: number,
+    place?: number,
   ) {
-    super(offset === undefined ? problem : `${problem} (at offset ${offset})`);
+    super(place === undefined ? problem : `${problem} (at offset ${place})`);
+    this.offset = place ?? 0;
   }
 }
 

@@ -73,7 +73,7 @@ function readSlice(whole: ByteSource, range: ByteRange): Slice {
     if (!(error instanceof FormatError)) throw error;
     throw new FormatError(
       `in the slice that starts at ${range.start}, ${error.problem}`,
-      range.start + (error.offset ?? 0),
+      range.start + error.offset,
     );
   }
 }

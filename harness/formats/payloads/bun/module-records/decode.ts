@@ -58,7 +58,7 @@ function decodeEitherDialect(source: ByteSource, bodies: ByteRange[]): DecodedRe
       return decodeDialect(source, bodies, dialect);
     } catch (error) {
       if (!(error instanceof FormatError)) throw error;
-      if (!furthest || (error.offset ?? 0) > (furthest.offset ?? 0)) furthest = error;
+      if (!furthest || error.offset > furthest.offset) furthest = error;
     }
   }
   throw furthest;
