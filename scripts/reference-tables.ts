@@ -18,7 +18,7 @@ const table = (rows: string[][]): string =>
   `${markdownTable(rows, { align: "l", alignDelimiters: false, delimiterStart: false, delimiterEnd: false })}\n`;
 
 const COMMANDS = allCommands(benchCommand()).filter(({ commands }) => commands.length === 0);
-const shortName = (command: Command): string => fullName(command).replace("bench ", "");
+const shortName = (command: Command): string => fullName(command).replace(/^bench (baseline (?=record))?/, "");
 
 function commandsTable(): string {
   const rows = COMMANDS.map((command) => {

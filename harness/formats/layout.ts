@@ -71,10 +71,7 @@ function readSlice(whole: ByteSource, range: ByteRange): Slice {
     return { range, source, layout: readThin(source) };
   } catch (error) {
     if (!(error instanceof FormatError)) throw error;
-    throw new FormatError(
-      `in the slice that starts at ${range.start}, ${error.problem}`,
-      range.start + error.offset,
-    );
+    throw new FormatError(`in the slice that starts at ${range.start}, ${error.problem}`, range.start + error.offset);
   }
 }
 
