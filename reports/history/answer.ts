@@ -7,7 +7,7 @@ import { counted } from "../summary/verdict.js";
 import { distinct, groupedBy, listOf, quoted, shortened, someOf, wordsFor } from "../summary/words.js";
 import { formatShare } from "../units.js";
 import { enginesAround, type SeriesStep, stepsNewestFirst } from "./blocks.js";
-import { runLabel, runLabel } from "./run-labels.js";
+import { runLabel } from "./run-labels.js";
 import { sizeSentences } from "./sizes.js";
 
 /** The largest changes. More would take the room of the steps. */
@@ -87,7 +87,9 @@ export function answerOverTime(history: History, newest: Answer): Answer {
       ? `${counted(steps.length, "lasting change")}${steps.length > 1 ? ", told newest first" : ""}`
       : "no lasting change";
   const lead = length > 1 ? `The ${span} show ${found}.` : "There is only one run, so no change over time can show.";
-  const sizes = sizeSentences(history).slice(0, SIZES_TOLD).map(({ text }) => text);
+  const sizes = sizeSentences(history)
+    .slice(0, SIZES_TOLD)
+    .map(({ text }) => text);
   const ofNewest = (passage: Passage): Passage => ({ ...passage, lead: `Newest run: ${passage.lead}` });
   return {
     verdict: newest.verdict && ofNewest(newest.verdict),

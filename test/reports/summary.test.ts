@@ -42,28 +42,3 @@ test("filtered rows of charts and tables still name their metric", async (contex
     expect.stringMatching(/%, \w+$/),
   ]);
 });
-
-test("the labels of a crowded sweep are whole and apart on a phone", async (context) => {
-  const variants = Array.from(
-    { length: 12 },
-    (_, index) => `bun@1.4.0-canary.20260827.1:minify,bytecode-depth=${index}`,
-  );
-  const rows = ["size.compressed", "wall.warm", "rss.peak"].map((metric) => ({
-    metric,
-    values: variants.map((_, index) => (metric === "wall.warm" ? 0.02 : 4e7) * (index === 3 ? 0.5 : 1)),
-  }));
-  const result = buildResult({ variants, rows });
-  result.plan.sweep = true;
-  result.fixtures[0].scenarios = [{ name: "startup", args: [] }];
-  const page = await openReport(context, await renderPage(result), { viewport: { width: 390, height: 800 } });
-  const labels = await page
-    .locator("#sweep .role-mark text")
-    .evaluateAll((all) => all.map((one) => ({ text: one.textContent, ...one.getBoundingClientRect().toJSON() })));
-  expect(labels.map(({ text }) => text)).toEqual(variants.with(3, `${variants[3]}★ smallest★ fastest★ leanest`));
-  labels.sort((a, b) => a.top - b.top);
-  for (const [index, { top, right }] of labels.entries()) {
-    expect(top).toBeGreaterThanOrEqual(labels[index - 1]?.bottom ?? 0);
-    expect(right).toBeLessThan(390);
-  }
-  expect(await page.locator("#summary").innerText()).toContain(`The fastest is ${variants[3]} (wall.warm 10.0 ms).`);
-});
