@@ -1,12 +1,15 @@
 import { mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { build } from "esbuild";
 import { split } from "shlex";
 import { expect, inject, test } from "vitest";
 import { adviceOn } from "../harness/cli/advice.js";
 import { benchCommand } from "../harness/cli/commands.js";
+import { preferOption } from "../harness/cli/flags.js";
 import { allCommands, fullName } from "../harness/cli/help.js";
 import { METRICS } from "../harness/measure/metrics.js";
 import { PART_NAMES } from "../harness/model/parts.js";
+import { PREFERENCES } from "../harness/model/result-sweep.js";
 import { currentPage, SECTIONS } from "../scripts/reference-tables.js";
 
 /** The real parser, with commands that do nothing. */
@@ -47,6 +50,33 @@ test("every flag of run and profile stands under a heading", () => {
   expect(options.length).toBeGreaterThan(40);
   expect(options.filter(({ helpGroupHeading }) => !helpGroupHeading).map(({ long }) => long)).toEqual([]);
   expect(parse("bench run --help").output).toMatch(/^Which program:.*^When to fail.*^Output and files:/ms);
+});
+
+test("--help loads no package but the parser and the one that finds near names", async () => {
+  const { metafile } = await build({
+    entryPoints: ["harness/cli/main.ts"],
+    bundle: true,
+    write: false,
+    metafile: true,
+    format: "esm",
+    platform: "node",
+    packages: "external",
+    plugins: [
+      {
+        name: "leave out what is loaded on demand",
+        setup: ({ onResolve }) =>
+          onResolve({ filter: /./ }, ({ kind }) => (kind === "dynamic-import" ? { external: true } : undefined)),
+      },
+    ],
+  });
+  const packages = Object.values(metafile.outputs)
+    .flatMap(({ imports }) => imports)
+    .filter(({ kind, path }) => kind === "import-statement" && !path.startsWith("node:"));
+  expect(new Set(packages.map(({ path }) => path))).toEqual(new Set(["commander", "fastest-levenshtein"]));
+});
+
+test("--prefer offers every goal that a result can hold", () => {
+  expect(preferOption().argChoices).toEqual(PREFERENCES);
 });
 
 const ENTRY = join(mkdtempSync(join(inject("scratchRoot"), "help-")), "cli.ts");

@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option } from "commander";
 import { RESULT_FORMATS } from "../../reports/index.js";
-import { PREFERENCES } from "../model/result-sweep.js";
+import type { Preference } from "../model/result-sweep.js";
 
 export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
@@ -60,6 +60,9 @@ export function choices(flags: string, description: string, values: readonly str
     (text, earlier: string[] = []) => [...new Set([...earlier, parseOne?.(text, "")])] as string[],
   );
 }
+
+/** The model's own list stands beside schemas, which would slow `--help`. A test holds the two equal. */
+const PREFERENCES: readonly Preference[] = ["time", "size", "memory"];
 
 export const preferOption = (): Option =>
   choice("--prefer <goal>", "what a sweep's recommendation puts first (default: time)", PREFERENCES);
