@@ -15,7 +15,7 @@ import type { SuiteTable } from "./suite-table.js";
 
 export const SUITE_TABLES: readonly SuiteTable[] = [moduleInfo, bytecodeOrder, bytecodeRecords, layoutStorage];
 
-const CAVEAT =
+export const CAVEAT =
   "The published figures compare one commit with the one before. These releases differ in more than that one " +
   "change, and these fixtures are look-alikes of private ones: compare direction and rough size, never digits.";
 
