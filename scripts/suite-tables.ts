@@ -15,6 +15,9 @@ import type { SuiteTable } from "../reports/suites/suite-table.js";
 
 export const PAGE = "docs/reference/suites.md";
 
+/** Notes that speak only of rows and tables which the page leaves out. */
+const NOTE_ON_THE_REST = /^(Every change is against|Computed pages are)/;
+
 /** The page compares our figures with published ones. `bench report NAME` prints the other rows. */
 function publishedPart(table: SuiteTable): SuiteTable {
   const sections = table.sections.map((section) => ({
@@ -23,7 +26,8 @@ function publishedPart(table: SuiteTable): SuiteTable {
       .map((group) => ({ ...group, rows: group.rows.filter(({ published }) => published) }))
       .filter(({ rows }) => rows.length > 0),
   }));
-  return { ...table, sections: sections.filter(({ groups }) => groups.length > 0) };
+  const notes = table.notes.filter((note) => !NOTE_ON_THE_REST.test(note));
+  return { ...table, notes, sections: sections.filter(({ groups }) => groups.length > 0) };
 }
 
 /** Changes and figures over hello have no published counterpart. */

@@ -78,6 +78,17 @@ test(`${PAGE} shows the committed baselines (run dist/scripts/suite-tables.js)`,
   expect(page).toBe(withCurrentTables(page));
 });
 
+test(`${PAGE} keeps every published figure, and leaves the changes to bench report`, () => {
+  const page = readFileSync(PAGE, "utf8").replace(/ +/g, " ");
+  const rows = SUITE_TABLES.flatMap(({ sections }) =>
+    sections.flatMap(({ groups }) => groups.flatMap(({ rows }) => rows)),
+  );
+  const published = rows.flatMap((row) => (row.published ? [row.published] : []));
+  expect(published).not.toEqual([]);
+  for (const [before, after] of published) expect(page).toContain(`| ${before} | ${after} |\n`.replace(/ +/g, " "));
+  expect(page).not.toContain("changes against");
+});
+
 describe("times and hello", () => {
   const judgement = { low: 0.4, high: 0.6, confidence: 0.95 };
   const rows = [
