@@ -16,7 +16,7 @@ const REAL = [
   "test/host/linux/**/*.test.ts",
   "test/host/portable/*.test.ts",
   "test/measure/{instructions,phases}.test.ts",
-  "test/reports/{address,history-page,layout,page,page-map,profile-page,sections,suite-tables,summary}.test.ts",
+  "test/reports/{address,history-page,layout,page,page-map,profile-page,sections,suite-tables,summary,sweep-page}.test.ts",
 ];
 
 const shared = {

@@ -28,8 +28,9 @@ function whereOf(some: readonly Difference[], all: readonly Difference[]): strin
   return ` in ${listOf(some.map(name))}`;
 }
 
-/** `than` names the other build, and is empty where the reader knows it. */
-function timeClause(all: readonly Difference[], than: string): string {
+/** Undefined where nothing was shown. `than` names the other build, and is empty where the reader knows it. */
+function timeClause(all: readonly Difference[], than: string): string | undefined {
+  if (all.length === 0) return undefined;
   const to = (word: string) => than && ` ${word} ${than}`;
   if (all.every(({ verdict }) => verdict === "same")) return `starts as soon${to("as")}`;
   const moves = (["better", "worse"] as const)
@@ -39,7 +40,7 @@ function timeClause(all: readonly Difference[], than: string): string {
       const shares = some.map(({ ratio }) => Math.abs((ratio ?? 1) - 1));
       return `${rangeOf(shares, percent)} ${word}${index === 0 ? to("than") : ""}${whereOf(some, all)}`;
     });
-  return moves.length > 0 ? `starts ${moves.join(" but ")}` : `was not shown to start sooner or later${to("than")}`;
+  return moves.length > 0 ? `starts ${moves.join(" but ")}` : undefined;
 }
 
 const bytesBetween = (some: readonly Difference[]): string =>
@@ -65,8 +66,11 @@ function memoryClause(all: readonly Difference[]): string[] {
 /** Such as "starts 41% sooner than plain, for 9 MB more to download". It names only what was shown. */
 export function costOf({ time, size, memory }: Differences, than = ""): string {
   const costs = listOf([...sizeClause(size), ...memoryClause(memory)]);
-  if (time.length === 0) return `was not timed${costs && `, and needs ${costs}${than && ` beside ${than}`}`}`;
-  return `${timeClause(time, than)}${costs && `, for ${costs}`}`;
+  const start = timeClause(time, than);
+  if (start) return `${start}${costs && `, for ${costs}`}`;
+  const doubt = time.length === 0 ? "was not timed" : "was not shown to start sooner or later";
+  const against = than && ` compared with ${than}`;
+  return costs ? `takes ${costs}${against}, and ${doubt}` : doubt + against;
 }
 
 export function brokenBudget(result: Result, { metric, limit, value, scenario }: BudgetDoubt): string {

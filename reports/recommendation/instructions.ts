@@ -29,6 +29,14 @@ interface Job {
 
 /** As the recipes name it. */
 const RECORDED_OUTPUT = "app";
+/** A project may well have a bundle.cjs or a sea.json of its own. */
+const SEA_FILES: Record<string, string> = {
+  "bundle.cjs": ".sea.cjs",
+  "sea.json": ".sea.json",
+  "app.blob": ".sea.blob",
+};
+const fileName = ({ output }: Job, recorded: string): string =>
+  recorded === RECORDED_OUTPUT ? output : Object.hasOwn(SEA_FILES, recorded) ? output + SEA_FILES[recorded] : recorded;
 const shell = (text: string): Word => ({ shell: text });
 const npx = (spec: string): Word[] => ["npx", "--yes", spec];
 const localPath = ({ id }: EngineRecord): string | undefined => /^[^@]*@(.*\/.*)$/s.exec(id)?.[1];
@@ -56,7 +64,7 @@ function bundlerStep(job: Job, bun: readonly Word[], recorded: readonly string[]
     if (word.startsWith("--banner=require(")) return word.replace("{ var ", "{\nvar ");
     const [, flag, up, name] = /^(--outfile|--bytecode-order|--aot-order)=(\.\.\/)?([\w.-]+)$/.exec(word) ?? [];
     if (name === undefined) return word;
-    const file = name === RECORDED_OUTPUT ? job.output : name;
+    const file = fileName(job, name);
     return shell(`${flag}=${job.sources.root === undefined ? (up ?? "") : ""}${fromRoot(job, file)}`);
   });
   return inRoot(job, [...bun, ...words]);
@@ -82,11 +90,14 @@ function singleExecutableSteps(job: Job): string[] {
   const useSnapshot = artifact.buildCommands.flat().some((word) => word.includes("startupSnapshot"));
   return artifact.buildCommands.flatMap((recorded) => {
     if (recorded[0] === "bun") return bundlerStep(job, npx(`bun@${SEA_TOOLS.bundler}`), recorded);
-    const [tool = "", ...args] = recorded.map((word) => (word === RECORDED_OUTPUT ? output : word));
+    const [tool = "", ...args] = recorded.map((word) => fileName(job, word));
     if (tool === "postject") return commandText([...npx(`postject@${SEA_TOOLS.postject}`), ...args]);
     if (tool !== "node") return commandText([tool, ...args]);
     const [flags, isWhole] = [args.slice(0, -2), args.includes("--build-sea")];
-    const files = JSON.stringify({ main: "bundle.cjs", output: isWhole ? output : "app.blob" });
+    const files = JSON.stringify({
+      main: fileName(job, "bundle.cjs"),
+      output: isWhole ? output : fileName(job, "app.blob"),
+    });
     const settings = JSON.stringify({
       disableExperimentalSEAWarning: true,
       [useSnapshot ? "useSnapshot" : "useCodeCache"]: true,
@@ -94,7 +105,13 @@ function singleExecutableSteps(job: Job): string[] {
     });
     const copy = shell(`&& cp "$(${textOf(node)} -p process.execPath)" ${textOf(output)}`);
     return [
-      commandText(["printf", "%s", `${files.slice(0, -1)},`, settings.slice(1), shell(">sea.json")]),
+      commandText([
+        "printf",
+        "%s",
+        `${files.slice(0, -1)},`,
+        settings.slice(1),
+        shell(`>${textOf(fileName(job, "sea.json"))}`),
+      ]),
       commandText([node, ...args, ...(isWhole ? [] : [copy])]),
     ];
   });
@@ -132,7 +149,7 @@ function notesOf({ buildSetting, buildCommands }: ArtifactRecord, engine: Engine
     !buildSetting &&
       engine.name === "node" &&
       buildCommands.length > 0 &&
-      "If bundle.cjs still holds an import(), this build fails on it: sweep again to have that checked.",
+      "If the bundle still holds an import(), this build fails on it: sweep again to have that checked.",
   ];
   return notes.filter((note) => typeof note === "string");
 }

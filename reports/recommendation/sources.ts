@@ -4,7 +4,7 @@ import type { ArtifactRecord, Result } from "../../harness/model/result.js";
 import { pathWord, type Word } from "./shell.js";
 
 /** For what coldbench itself installed or generated. */
-const SOURCE_FOLDER = "app-source";
+const folderFor = (name: string): string => `${name.replace(/.*\//, "")}-source`;
 
 export interface Sources {
   /** What puts them in place. */
@@ -31,17 +31,18 @@ export function sourcesOf(result: Result, artifact: ArtifactRecord): Sources {
   const { fixture, buildSetting, package: installed } = artifact;
   const built = result.artifacts.filter((row) => row.fixture === fixture).flatMap((row) => row.buildCommands);
   const entry = buildSetting?.entry ?? built.map(entryIn).find(Boolean)?.slice("./".length);
+  const folder = folderFor(installed?.name ?? fixture);
   if (installed) {
     const spec = packageWord(result, artifact, `${installed.name}@${installed.version}`);
     const flags = [...(result.plan.installScripts ? [] : ["--ignore-scripts"]), "--install-links"];
     return {
-      setUp: [["npm", "install", "--prefix", SOURCE_FOLDER, ...flags, spec]],
-      entry: entry && `${SOURCE_FOLDER}/node_modules/${installed.name}/${entry}`,
+      setUp: [["npm", "install", "--prefix", folder, ...flags, spec]],
+      entry: entry && `${folder}/node_modules/${installed.name}/${entry}`,
       notes: [],
     };
   }
   if (result.fixtures.find(({ name }) => name === fixture)?.kind === "generated") {
-    return { setUp: [["bench", "generate", fixture, SOURCE_FOLDER]], root: SOURCE_FOLDER, entry, notes: [] };
+    return { setUp: [["bench", "generate", fixture, folder]], root: folder, entry, notes: [] };
   }
   if (buildSetting)
     return { setUp: [], root: buildSetting.root === "." ? undefined : buildSetting.root, entry, notes: [] };

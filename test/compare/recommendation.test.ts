@@ -61,7 +61,9 @@ test("where scenarios disagree, the build that loses least wins, and the other's
 
 test("a lead that was not shown decides nothing, and is not called one", () => {
   const noisy = textOf(sweptResult({ bun: { size: 50, time: 50 }, "bun:trim": { size: 40, time: erratic(47) } }));
-  expect(noisy).toContain("as bun:trim. It was not shown to start sooner or later than plain");
+  expect(noisy).toContain(
+    "as bun:trim. It takes 10 MB less to download compared with plain (bun), and was not shown to start sooner or later.",
+  );
   expect(noisy).toContain("These rounds cannot tell it from bun in start-up time");
   const few = { bun: { size: 50, time: [10, 10] }, "bun:trim": { size: 40, time: [90, 90] } };
   expect(textOf(sweptResult(few, { plan: { rounds: 2 } }))).toMatch(/as bun:trim\..*too few rounds/);
@@ -84,7 +86,7 @@ test("a mode that failed, is for another platform, lacks a time or has no comman
 
 test("without times the choice goes by size, and says so", () => {
   expect(textOf(sweptResult({ bun: { size: 50 }, "bun:trim": { size: 40 } }))).toMatch(
-    /as bun:trim\. It was not timed.*no figure for start-up time/,
+    /as bun:trim\. .*was not timed.*no figure for start-up time/,
   );
 });
 
