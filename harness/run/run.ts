@@ -99,7 +99,11 @@ async function runBenchmarks(
   const logs: BenchmarkLog[] = [];
   const snapshot = () => {
     const result = assembleResult(context, { createdAt, machine }, logs);
-    return context.secrets.hideIn({ ...result, sweepBudgets, warnings: [...warnings, ...result.warnings] });
+    return context.secrets.hideIn({
+      ...result,
+      ...(sweepBudgets && { sweepBudgets }),
+      warnings: [...warnings, ...result.warnings],
+    });
   };
   const save = async () => options.save?.(snapshot());
   for (const [benchmark, builds] of prepared) {

@@ -4,7 +4,8 @@ import { type Result, resultSchema } from "../model/result.js";
 
 /** A row a line, with keys in the schema's order: small, and a diff of two results can be read. */
 export function serializeResult(result: Result): string {
-  const fields = Object.entries(resultSchema.parse(result)).map(([key, value]) => {
+  const given = Object.entries(resultSchema.parse(result)).filter(([, value]) => value !== undefined);
+  const fields = given.map(([key, value]) => {
     const isTable = Array.isArray(value) && value.length > 0;
     const text = isTable
       ? `[\n${value.map((row) => `    ${JSON.stringify(row)}`).join(",\n")}\n  ]`

@@ -3,6 +3,7 @@ import { exitCodeOf } from "../../harness/compare/exit-code.js";
 import { recommendationsOf } from "../../harness/compare/recommendation/index.js";
 import { recommend } from "../../harness/index.js";
 import { withSweepChoice } from "../../harness/plan/sweep-choice.js";
+import { serializeResult } from "../../harness/store/save-result.js";
 import { renderResult } from "../../reports/index.js";
 import { recommendationBlocks } from "../../reports/recommendation.js";
 import { renderTerminal } from "../../reports/terminal.js";
@@ -128,4 +129,10 @@ test("the library and JSON give the choice and its command", async () => {
     { variant: "bun" },
   ]);
   await expect(recommend(result, { prefer: "speed" })).rejects.toThrow("time, size, memory");
+});
+
+test("a result whose sweep budgets are undefined is saved as valid JSON", () => {
+  expect(JSON.parse(serializeResult({ ...sweptResult(USUAL), sweepBudgets: undefined }))).not.toHaveProperty(
+    "sweepBudgets",
+  );
 });
