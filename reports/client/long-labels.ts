@@ -1,5 +1,5 @@
 // Vega and the browser cut a long label at its end, which is where two paths or variants tend to differ.
-import { shortenApart } from "../html/shorten.js";
+import { type Label, shortenApart } from "../html/shorten.js";
 
 /** Vega's SVG renderer keeps each text's item on its element. */
 type TextElement = SVGTextElement & { __data__?: { text?: unknown; limit?: number } };
@@ -8,6 +8,10 @@ type TextElement = SVGTextElement & { __data__?: { text?: unknown; limit?: numbe
 const LIST_FRAME = 40;
 /** As in style.css. A filter shares its line with its name or with other filters. */
 const LIST_WIDTHS = { filter: { most: 320, share: 0.72 }, choice: { most: 640, share: 1 } };
+
+/** In a narrower box of a profile, the start of a name says more than a letter or two of each end. */
+const NARROWEST_SHORTENED_BOX = 70;
+const BOX_PADDING = 8;
 
 const ruler = document.createElement("canvas").getContext("2d");
 
@@ -21,14 +25,27 @@ function fitsIn(element: Element, room: number): (text: string) => boolean {
   };
 }
 
+function write(labels: readonly (Label & { element: Element })[]): void {
+  const texts = shortenApart(labels);
+  for (const [at, { element }] of labels.entries()) element.textContent = texts[at] ?? "";
+}
+
 function shortenInChart(chart: Element): void {
   const cut = [...chart.querySelectorAll<TextElement>("text")].flatMap((element) => {
     const { text, limit } = element.__data__ ?? {};
     if (typeof text !== "string" || !limit || element.textContent === text.trim()) return [];
     return [{ element, text: text.trim(), fits: fitsIn(element, limit) }];
   });
-  const texts = shortenApart(cut);
-  for (const [at, { element }] of cut.entries()) element.textContent = texts[at] ?? "";
+  write(cut);
+}
+
+function shortenInBoxes(area: Element): void {
+  const names = [...area.querySelectorAll<HTMLElement>(".box > span:first-child")].flatMap((element) => {
+    const width = Number.parseFloat(element.parentElement?.style.width ?? "");
+    if (width < NARROWEST_SHORTENED_BOX) return [];
+    return [{ element, text: element.textContent ?? "", fits: fitsIn(element, width - BOX_PADDING) }];
+  });
+  write(names);
 }
 
 /** An option's `label` is what the list shows. Its text stays whole. */
@@ -43,11 +60,11 @@ function shortenInList(list: HTMLSelectElement, pageWidth: number): void {
   }
 }
 
-/** Keeps watch, since Vega writes its texts anew whenever a chart is drawn or zoomed. */
+/** Keeps watch, since a chart writes its texts anew whenever it is drawn or zoomed. */
 export function shortenLongLabels(): void {
   const observer = new MutationObserver((records) => {
-    const charts = new Set(records.map(({ target }) => target instanceof Element && target.closest(".chart")));
-    for (const chart of charts) if (chart) shortenInChart(chart);
+    const charts = new Set(records.map(({ target }) => target instanceof Element && target.closest(".chart, .boxes")));
+    for (const chart of charts) if (chart) (chart.matches(".boxes") ? shortenInBoxes : shortenInChart)(chart);
     // Its own changes need no second look.
     observer.takeRecords();
   });

@@ -44,19 +44,17 @@ const FORMAT_OF_UNIT = { bytes: "asBytes", s: "asSeconds", count: "asCount", rat
 /** To spread into an axis, a tooltip's field or a text encoding. */
 export const formatted = (unit: Unit | "ratio") => ({ format: "-", formatType: FORMAT_OF_UNIT[unit] });
 
-/** Estimates in pixels. A legend starts at the plot's left edge, beyond the axis. */
+/** Estimates in pixels. */
 const LETTER_WIDTH = 7;
 const SYMBOL_WIDTH = 30;
-const AXIS_WIDTH = 70;
-const MOST_LEGEND_COLUMNS = 4;
 
-/** To spread into a legend of these labels: only as many columns as the chart has room for. */
-export function legendFor(labels: readonly string[]) {
+/** To spread into a legend of these labels: only as many columns as have room to the right of the axis. */
+export function legendFor(labels: readonly string[], { mostColumns = 4, axisWidth = 70 } = {}) {
   // Chinese, Japanese and Korean letters and emoji, which are twice as wide, lie above U+1100.
   const widths = labels.map((label) => label.replace(/[\u{1100}-\u{10ffff}]/gu, "ww").length * LETTER_WIDTH);
-  const room = `(containerSize()[0] - ${AXIS_WIDTH})`;
+  const room = `(containerSize()[0] - ${axisWidth})`;
   return {
-    columns: { expr: `clamp(floor(${room} / ${Math.max(0, ...widths) + SYMBOL_WIDTH}), 1, ${MOST_LEGEND_COLUMNS})` },
+    columns: { expr: `clamp(floor(${room} / ${Math.max(0, ...widths) + SYMBOL_WIDTH}), 1, ${mostColumns})` },
     labelLimit: { expr: `${room} - ${SYMBOL_WIDTH}` },
   };
 }

@@ -47,7 +47,8 @@ export function shortenApart(labels: readonly Label[]): string[] {
   return labels.map((label, at) => {
     if (plain[at] === label.text) return label.text;
     const alike = labels.filter(({ text }, other) => plain[other] === plain[at] && text !== label.text);
-    const places = [...new Set(alike.map(({ text }) => firstDifference(label.text, text)))];
+    const others = [...new Set(alike.map(({ text }) => text))];
+    const places = [...new Set(others.map((text) => firstDifference(label.text, text)))];
     return places.length === 0 ? (plain[at] ?? "") : shortened(label, places);
   });
 }

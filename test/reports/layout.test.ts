@@ -1,9 +1,11 @@
 // What every kind of page must do on a small screen, under a finger and with long labels.
 import { describe, expect, test } from "vitest";
 import { HistoryBuilder } from "../../harness/compare/history/builder.js";
+import { readResult } from "../../harness/store/read-result.js";
 import { historyBlocks } from "../../reports/history/blocks.js";
 import { renderHistoryPage } from "../../reports/history/page.js";
-import { renderPage } from "../../reports/html/page.js";
+import { renderDocument } from "../../reports/html/document.js";
+import { pageOf, renderPage } from "../../reports/html/page.js";
 import { renderProfilePage } from "../../reports/profile/page.js";
 import { renderTerminal } from "../../reports/terminal.js";
 import { change, openReport } from "../support/browser.js";
@@ -17,6 +19,21 @@ const { unbroken, paths, wide } = LONG_LABELS;
 const phone = (width, height = 700) => ({ viewport: { width, height }, hasTouch: true, isMobile: true });
 const boxesOf = (locator) =>
   locator.evaluateAll((all) => all.map((one) => ({ text: one.textContent, ...one.getBoundingClientRect().toJSON() })));
+
+/** For each chart, what its texts stand for and show. */
+const textsOfCharts = (page) =>
+  page.locator(".chart svg:visible, .boxes:visible").evaluateAll((all) =>
+    all.map((chart) =>
+      [...chart.querySelectorAll("text, .box > span:first-child")].map((one) => {
+        const [frame, own] = [chart.getBoundingClientRect(), one.getBoundingClientRect()];
+        const isOutside = own.width > 0 && (own.left < frame.left - 1 || own.right > frame.right + 1);
+        const isCutInBox =
+          !one.__data__ && one.parentElement.offsetWidth > 100 && one.scrollWidth > one.clientWidth + 1;
+        const whole = one.__data__?.text ?? one.parentElement.ariaLabel;
+        return { whole, shown: one.textContent, isClipped: isOutside || isCutInBox };
+      }),
+    ),
+  );
 
 /** A run at each time. `rowsAt` gives its rows. */
 function historyOf(times, rowsAt, variants = [OLD, NEW]) {
@@ -83,6 +100,14 @@ const PAGES = {
     ),
   "loaded files": () =>
     renderPage(loadedResult({ [unbroken[0]]: [], [unbroken[1]]: paths.map((name) => packageOf(name, "1.0.0", 5000)) })),
+  "a gate and its page map": async () => {
+    const result = renamed(await readResult("test/samples/result.json"), { [OLD]: unbroken[0], [NEW]: unbroken[1] });
+    const page = pageOf(result);
+    return renderDocument({
+      ...page,
+      sections: page.sections.filter(({ title }) => ["Summary", "Page map"].includes(title)),
+    });
+  },
   storage: () => renderPage(storageResult(paths)),
   sweep: () => renderPage(sweepResult([...unbroken, ...paths])),
   history: () => renderHistoryPage(...historyOf(["01T03:00:00", "02T03:00:00"], growing, paths)),
@@ -117,24 +142,19 @@ describe("at 320 pixels, with long labels", () => {
     expect(names.length).toBeGreaterThan(0);
     expect(names.filter(({ left, right }) => left < 0 || right > 320)).toEqual([]);
 
-    const charts = await page.locator(".chart svg:visible").evaluateAll((all) =>
-      all.map((chart) => ({
-        width: Number(chart.getAttribute("width")),
-        texts: [...chart.querySelectorAll("text")].map((one) => [one.__data__.text, one.textContent]),
-      })),
-    );
-    // A chart that is too wide is scaled down, until its words cannot be read.
-    for (const { width } of charts) expect(width).toBeLessThanOrEqual(300);
+    const charts = await textsOfCharts(page);
+    expect(charts.flat().filter(({ isClipped }) => isClipped)).toEqual([]);
     const lists = await page
       .locator("select:visible")
       .evaluateAll((all) => all.map(({ options }) => [...options].map(({ text, label }) => [text, label])));
     for (const [, label] of lists.flat()) expect(label.length).toBeLessThan(45);
-    const shortened = [...charts.map(({ texts }) => texts), ...lists].map((pairs) =>
-      pairs.filter(([, shown]) => shown.includes("…")),
+    const shortened = [...charts.map((texts) => texts.map(({ whole, shown }) => [whole, shown])), ...lists].map(
+      (pairs) => pairs.filter(([, shown]) => shown.includes("…")),
     );
     expect(shortened.flat().length).toBeGreaterThan(0);
     for (const pairs of shortened) {
-      expect(new Set(pairs.map(([, shown]) => shown)).size).toBe(new Set(pairs.map(([whole]) => whole)).size);
+      const wholeOf = new Map(pairs.map(([whole, shown]) => [shown, whole]));
+      expect(pairs.filter(([whole, shown]) => wholeOf.get(shown) !== whole)).toEqual([]);
     }
   });
 });

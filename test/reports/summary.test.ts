@@ -35,10 +35,11 @@ test("filtered rows of charts and tables still name their metric", async (contex
     page.goto(`${page.url()}#fixture=routes-100&scenario=startup&variant=${NEW}&metric=wall.warm`),
   );
   const firstCells = (section) => page.locator(`${section} tr:visible td:first-child`).allTextContents();
-  expect(new Set(await firstCells("#all-figures"))).toEqual(new Set(["wall.warm"]));
+  expect(await page.locator("#all-figures tbody th:visible").allTextContents()).toEqual(["Time: wall.warm"]);
   expect(await firstCells("#suite")).toEqual(["startup time", "startup time"]);
   expect(await page.locator("#comparisons figure:visible .role-mark text").allTextContents()).toEqual([
     "wall.warm",
     expect.stringMatching(/%, \w+$/),
+    NEW,
   ]);
 });

@@ -4,7 +4,7 @@ import type { Scope } from "../../blocks.js";
 import { inertLine } from "../../inert.js";
 import { formatDifference, formatValue } from "../../units.js";
 import { type Item, lazyChart } from "../content.js";
-import { INK, MUTED, PAPER } from "../look.js";
+import { INK, legendFor, MUTED, PAPER } from "../look.js";
 import { captionLayers, ROW_POSITION, valueAxis } from "./rows.js";
 
 /** Paul Tol's light palette: paler than the variants' colours, and under dark text in both themes. */
@@ -94,7 +94,11 @@ function barSpec(bars: readonly Bar[], style: SetStyle): TopLevelSpec {
       x2: { field: "end" },
       fill: hasOwnColors
         ? { field: "color", scale: null }
-        : { field: "part", scale, legend: { symbolStrokeWidth: 0, columns: { expr: "width < 500 ? 3 : 8" } } },
+        : {
+            field: "part",
+            scale,
+            legend: { symbolStrokeWidth: 0, ...legendFor(scale.domain, { mostColumns: 8, axisWidth: 0 }) },
+          },
       tooltip: { field: "tip" },
       description: { field: "tip" },
     },

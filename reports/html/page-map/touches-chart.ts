@@ -1,5 +1,5 @@
 import type { Chart } from "../content.js";
-import { formatted, type VariantScales } from "../look.js";
+import { formatted, legendFor, type VariantScales } from "../look.js";
 import type { Strip } from "./strip.js";
 
 const MOST_POINTS = 1500;
@@ -33,7 +33,8 @@ export function touchesSpec(strips: readonly Strip[], scales: VariantScales, axi
       microseconds: kept.map(({ seconds }) => Math.round(seconds * 1e6)),
     };
   });
-  const legend = { values: timed.map(({ variant }) => variant), symbolOpacity: 1, symbolSize: 80 };
+  const variants = timed.map(({ variant }) => variant);
+  const legend = { ...legendFor(variants), values: variants, symbolOpacity: 1, symbolSize: 80 };
   const [seconds, offset] = [
     { field: "seconds", type: "quantitative" },
     { field: "offset", type: "quantitative" },

@@ -16,7 +16,7 @@ const EXTENTS = [
 const HOW_TO_READ =
   "A column's height is the share of its pages in that state; a single page still leaves a mark. " +
   "Bytes here are whole pages, so with many small files they exceed the figures in the tables. " +
-  "Hover for region and package. Ctrl and the wheel zoom, a drag moves, a double click resets.";
+  "Point at or tap a strip for its region and package. Ctrl and the wheel zoom, a drag moves, a double click resets.";
 
 /** What a strip cannot show. */
 const LIMITS: readonly [(strip: Strip) => boolean, string][] = [

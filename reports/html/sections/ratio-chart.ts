@@ -7,6 +7,8 @@ import { formatValue } from "../../units.js";
 import { FAINT, formatted, INK, legendFor, MUTED, type VariantScales } from "../look.js";
 
 const LINE_HEIGHT = 17;
+/** In pixels. Names need a wide screen; on a narrow one the legend and the tooltips give them. */
+const NAMES = { leastWidth: 700, offset: 135, limit: 200 };
 const LEAST_REACH = 1.1;
 const TICKS_BELOW = [0.95, 0.9, 0.8, 0.7, 0.5, 0.25, 0.1, 0.01, 0.001];
 const TICKS_ABOVE = [1.05, 1.1, 1.25, 1.5, 2, 3, 5, 11, 101, 1001];
@@ -37,6 +39,7 @@ function lineOf(finding: Finding, line: number) {
     ...{ line, metric: row.metric, variant: [comparison.variant, comparison.reference], label: comparison.variant },
     ...{ ratio: onAxis(comparison.ratio), low, high, noiseLow, noiseHigh, isDoubtful: isDoubtful(finding) },
     meaning: inertLine([row.metric, row.declared?.meaning ?? []].flat().join(": ")),
+    name: inertLine(comparison.variant),
     words: [change, standing].filter(Boolean).join(", "),
     tip: tip.map(inertLine).join("\n"),
   };
@@ -87,6 +90,19 @@ export function ratioChart(findings: readonly Finding[], scales: VariantScales):
   const having = (field: string) => [{ filter: { field, valid: true } }];
   const firstOfMetric = [{ filter: "datum.place === 1" }];
   const tooltip = { field: "tip" };
+  const names = {
+    transform: [{ filter: `containerSize()[0] >= ${NAMES.leastWidth}` }],
+    mark: {
+      type: "text",
+      x: "width",
+      dx: NAMES.offset,
+      align: "left",
+      fontSize: 11,
+      color: MUTED,
+      limit: NAMES.limit,
+    } as const,
+    encoding: { text: { field: "name" }, tooltip },
+  };
   return {
     data: { values },
     // After the page's filters, so that whichever line comes first names the metric.
@@ -122,6 +138,7 @@ export function ratioChart(findings: readonly Finding[], scales: VariantScales):
         mark: { type: "text", x: "width", dx: 6, align: "left", fontSize: 11 },
         encoding: { text: { field: "words" }, opacity: dimmed(0.7), tooltip },
       },
+      ...(labels.length > 1 ? [names] : []),
     ],
   };
 }
