@@ -2,7 +2,7 @@
 import type { History } from "../../harness/model/history.js";
 import type { Answer, Passage } from "../summary/answer.js";
 import { leadingMetrics } from "../summary/findings.js";
-import { bothValues } from "../summary/sentences.js";
+import { bothValues, otherLosses } from "../summary/sentences.js";
 import { counted } from "../summary/verdict.js";
 import { distinct, groupedBy, listOf, quoted, shortened, someOf, wordsFor } from "../summary/words.js";
 import { formatShare } from "../units.js";
@@ -36,15 +36,14 @@ function momentPassage(history: History, steps: readonly SeriesStep[]): Passage 
     const own = steps.filter((one) => one.series.metric === metric).sort((a, b) => sizeOf(b) - sizeOf(a));
     return [own.find(hasRisen), own.find((one) => !hasRisen(one))].flatMap((one) => (one ? stepPhrase(one) : []));
   });
-  const worse = distinct(steps.filter((one) => one.step.verdict === "worse").map((one) => one.series.metric));
-  const others = worse.filter((metric) => !told.includes(metric)).map(wordsFor);
+  const worse = steps.filter((one) => one.step.verdict === "worse").map((one) => one.series);
   const engines = enginesAround(step);
   const when = `Between ${runLabel(history, step.before.run)} and ${runLabel(history, step.after.run)}`;
   return {
     lead: `${when}, for ${shortened(series.variant)} (${shortened(series.fixture)}), ${listOf(phrases)}.`,
     items: [
       ...(engines ? [`The engine was ${engines.replace(" → ", " before, and then ")}.`] : []),
-      ...(others.length > 0 ? [`It also got worse in ${someOf(others)}.`] : []),
+      ...otherLosses(worse, told),
     ],
     scope: { fixture: series.fixture, variant: series.variant },
     hasLoss: worse.length > 0,

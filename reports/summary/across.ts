@@ -4,7 +4,15 @@ import { PREDICTED } from "../comparison/predicted.js";
 import type { Answer, Passage } from "./answer.js";
 import { leadingMetrics } from "./findings.js";
 import { loadedReason, partReasons } from "./reasons.js";
-import { type Change, gainsAndCosts, metricSentence, otherLosses, placeOf, scenarioCount } from "./sentences.js";
+import {
+  type Change,
+  gainsAndCosts,
+  isWorse,
+  metricSentence,
+  otherLosses,
+  placeOf,
+  scenarioCount,
+} from "./sentences.js";
 import { counted } from "./verdict.js";
 import { distinct, groupedBy, shortened, someOf, wordsFor } from "./words.js";
 
@@ -36,10 +44,10 @@ function variantPassage(rows: readonly CrossRow[], { loaded = [] }: ResultCompar
     items: [
       ...told.filter(hasVerdict).map(sentenceOf),
       ...(files ? loadedReason(files, true, placeOf([files], scenarios)) : []),
-      ...otherLosses(changes, [...told, ...(files ? ["loaded.bytes"] : [])]),
+      ...otherLosses(changes.filter(isWorse), [...told, ...(files ? ["loaded.bytes"] : [])]),
       ...told.filter((metric) => !hasVerdict(metric)).map(sentenceOf),
     ],
-    hasLoss: leading.some(({ judgement }) => judgement.verdict === "worse"),
+    hasLoss: leading.some(isWorse),
   };
 }
 

@@ -4,7 +4,15 @@ import { PHASES } from "../../harness/model/metrics.js";
 import type { FixtureView, MetricRow } from "../comparison/fixture-view.js";
 import type { Passage } from "./answer.js";
 import { findingsOf } from "./findings.js";
-import { bothValues, type Change, gainsAndCosts, metricSentence, placeOf, scenarioCount } from "./sentences.js";
+import {
+  bothValues,
+  type Change,
+  gainsAndCosts,
+  isWorse,
+  metricSentence,
+  placeOf,
+  scenarioCount,
+} from "./sentences.js";
 import { distinct, shortened } from "./words.js";
 
 /** The options that switch a cache, and whether they switch it on. */
@@ -91,6 +99,6 @@ export function cachePassage(view: FixtureView, pair: CachePair): Passage {
     lead: `On ${shortened(view.fixture.name)}, the cache of ${shortened(pair.cached)} ${predicate}${caveat}`,
     items: distinct(changes.map(({ metric }) => metric)).map((metric) => metricSentence(metric, changes)),
     scope: { variant: [pair.cached, pair.uncached] },
-    hasLoss: changes.some(({ judgement }) => judgement.verdict === "worse"),
+    hasLoss: changes.some(isWorse),
   };
 }

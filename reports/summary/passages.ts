@@ -34,9 +34,11 @@ function findingsOf(result: Result): Passage[] {
 }
 
 /** What changed, by how much, why and how surely. It takes a result that has been through `withVerdicts`. */
-export const answerOf = (result: Result): Answer => ({
-  ...problemsOf(result),
-  findings: findingsOf(result),
-  warnings: warningsOf(result),
-  notes: notesOf(result),
-});
+export function answerOf(result: Result): Answer {
+  const findings = findingsOf(result);
+  // A recommendation passes on the warnings about its own build.
+  const passedOn = result.plan.sweep ? findings.flatMap(({ items }) => items) : [];
+  const isPassedOn = (warning: string) => passedOn.some((item) => item.endsWith(warning.replace(/^.*?\): /, ": ")));
+  const warnings = warningsOf({ ...result, warnings: result.warnings.filter((warning) => !isPassedOn(warning)) });
+  return { ...problemsOf(result), findings, warnings, notes: notesOf(result) };
+}

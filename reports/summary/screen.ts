@@ -12,7 +12,7 @@ import { listOf } from "./words.js";
 const MOST_LINES = 28;
 /** So that one long text or command leaves room for the others. */
 const MOST_TEXT_LINES = 5;
-const MOST_COMMAND_LINES = 18;
+const MOST_COMMAND_LINES = 16;
 /** These come before the second finding, and the other warnings after the last. */
 const FIRST_WARNINGS = 2;
 
@@ -74,7 +74,7 @@ function pieceLines({ passage: { lead, tone, items, command }, item }: Piece, co
     ...textLines(tone ? { kind: "notice", tone, text: lead } : { kind: "paragraph", text: lead }, color),
     ...(command === undefined
       ? []
-      : (commandLines(command) ?? ["    (This command does not fit here. The tables have it.)"])),
+      : (commandLines(command) ?? ["    (This command does not fit here. The page has it.)"])),
   ];
 }
 

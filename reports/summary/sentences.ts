@@ -1,6 +1,7 @@
 // Stored verdicts, put into sentences.
 import { type Finding as Judgement, WITHIN_NOISE } from "../../harness/compare/verdict.js";
 import type { Unit } from "../../harness/model/metrics.js";
+import { PART_NAMES } from "../../harness/model/parts.js";
 import { formatChange, formatInterval, isUnlikeValues } from "../comparison/cells.js";
 import { formatPrecisely, formatValue } from "../units.js";
 import { capitalised, distinct, groupedBy, listOf, quoted, shortened, someOf, withoutStop, wordsFor } from "./words.js";
@@ -126,8 +127,11 @@ export function gainsAndCosts(
   return `${known}.${unknown.length > 0 ? ` Whether ${listOf(unknown)} changed is not known.` : ""}`;
 }
 
-/** So that good headlines do not hide a loss elsewhere. */
-export function otherLosses(changes: readonly Change[], told: readonly string[]): string[] {
-  const names = distinct(having(changes, "worse").map(({ metric }) => metric)).filter((one) => !told.includes(one));
-  return names.length > 0 ? [`It is also worse in ${someOf(names.map(wordsFor))}.`] : [];
+/** So that good headlines do not hide a loss elsewhere. Where the size is told, so are the parts that explain it. */
+export function otherLosses(worse: readonly { metric: string }[], told: readonly string[]): string[] {
+  const covered = [...told, ...(told.includes("size.total") ? PART_NAMES.map((part) => `size.${part}`) : [])];
+  const names = distinct(worse.map(({ metric }) => metric)).filter((metric) => !covered.includes(metric));
+  return names.length > 0 ? [`The figures are also worse for ${someOf(names.map(wordsFor))}.`] : [];
 }
+
+export const isWorse = ({ judgement }: Change): boolean => judgement.verdict === "worse";

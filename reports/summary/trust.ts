@@ -91,7 +91,7 @@ export function notesOf(result: Result): string[] {
     ...noiseNotes(result, told),
     ...roundsNotes(result, told),
     ...(others.length > 0 && measured.length > 0
-      ? [`The tables say why some figures of ${counted(others.length, "other metric")} could not be measured.`]
+      ? [`Some figures of ${counted(others.length, "other metric")} could not be measured. The tables say why.`]
       : []),
   ];
 }

@@ -12,6 +12,7 @@ import {
   bothValues,
   type Change,
   gainsAndCosts,
+  isWorse,
   metricSentence,
   otherLosses,
   placeOf,
@@ -114,7 +115,6 @@ function costsPassage(subject: Subject, name: string): Passage {
 
 function comparedPassage(subject: Subject, changes: readonly Change[], reference: string): VariantPassage {
   const { result, view, label } = subject;
-  const isWorse = ({ judgement }: Change) => judgement.verdict === "worse";
   const isCompiledAhead = hasMachineCode(artifactOf(subject, label)) && !hasMachineCode(artifactOf(subject, reference));
   const main = metricsTold(subject, changes, [label, reference]);
   const cold = changes.filter(({ metric }) => metric === "wall.cold");
@@ -141,7 +141,7 @@ function comparedPassage(subject: Subject, changes: readonly Change[], reference
       ...items.slice(0, 1),
       ...loaded,
       ...items.slice(1),
-      ...otherLosses(changes, [...told, "size.total", ...(loaded.length > 0 ? ["loaded.bytes"] : [])]),
+      ...otherLosses(changes.filter(isWorse), [...told, "size.total", ...(loaded.length > 0 ? ["loaded.bytes"] : [])]),
     ],
     scope: { variant: [label, reference] },
     hasLoss: leading.some(isWorse),

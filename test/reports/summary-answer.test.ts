@@ -25,7 +25,7 @@ test("gains and costs lead, then each figure with its cause, then other losses",
     `Against ${OLD} on routes-100, ${NEW} cuts start-up time by 25.0%, but raises file size by 10.0%. ` +
       "- Start-up time falls by 25.0% (from 40.0 ms to 30.0 ms). " +
       "- File size rises by 10.0% (from 1 MB to 1.1 MB). The largest change is in bytecode (+100 kB). " +
-      "- It is also worse in the size of bytecode and processor time.",
+      "- The figures are also worse for processor time.",
   );
 });
 
