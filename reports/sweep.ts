@@ -3,6 +3,7 @@ import { type Goal, type Sweep, type SweepWinner, sweepsOf } from "../harness/co
 import type { Result } from "../harness/model/result.js";
 import type { Block, Table } from "./blocks.js";
 import { machineLine } from "./comparison/setup.js";
+import { recommendationBlocks } from "./recommendation.js";
 import { storageSweepBlocks } from "./storage/sweep.js";
 import { formatValue } from "./units.js";
 
@@ -58,6 +59,8 @@ export function sweepBlocks(result: Result): Block[] {
       ...sweep.winners.map((winner) => winnerBlock(result, sweep, winner)),
     ]),
     ...storageSweepBlocks(result),
+    // Scripts read these tables, so they gain the recommendation only where a flag asks about it.
+    ...(result.plan.prefer ? recommendationBlocks(result) : []),
     ...(sweeps.length > 0
       ? [
           {

@@ -39,5 +39,5 @@ export function withSweepChoice(result: Result, { prefer, budget = [] }: SweepCh
   const keyOf = ({ fixture, variant, scenario, metric, limit }: SweepBudget) =>
     JSON.stringify([fixture, variant, scenario, metric, limit.kind]);
   const sweepBudgets = [...new Map(all.map((one) => [keyOf(one), one])).values()];
-  return { ...result, plan: { ...result.plan, prefer: prefer ?? result.plan.prefer }, sweepBudgets };
+  return { ...result, plan: { ...result.plan, prefer: prefer ?? result.plan.prefer ?? "time" }, sweepBudgets };
 }

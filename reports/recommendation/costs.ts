@@ -11,6 +11,7 @@ const LIST = new Intl.ListFormat("en-GB");
 export const listOf = (words: readonly string[]): string => LIST.format(words);
 
 const PLACES_NAMED = 2;
+const SAME_SIZE = "about the same download";
 
 function rangeOf(values: readonly number[], format: (value: number) => string): string {
   return [...new Set([Math.min(...values), Math.max(...values)].map(format))].join(" to ");
@@ -51,7 +52,7 @@ const bytesBetween = (some: readonly Difference[]): string =>
 
 function sizeClause([size]: readonly Difference[]): string[] {
   if (!size || size.verdict === null) return [];
-  if (size.verdict === "same") return ["about the same download"];
+  if (size.verdict === "same") return [SAME_SIZE];
   return [`${bytesBetween([size])} ${size.verdict === "worse" ? "more" : "less"} to download`];
 }
 
@@ -69,6 +70,7 @@ export function costOf({ time, size, memory }: Differences, than = ""): string {
   const start = timeClause(time, than);
   if (start) return `${start}${costs && `, for ${costs}`}`;
   const doubt = time.length === 0 ? "was not timed" : "was not shown to start sooner or later";
+  if (costs === SAME_SIZE) return `is about as large${than && ` as ${than}`}, and ${doubt}`;
   const against = than && ` compared with ${than}`;
   return costs ? `takes ${costs}${against}, and ${doubt}` : doubt + against;
 }

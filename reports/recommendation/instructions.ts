@@ -172,5 +172,6 @@ export function instructionsFor(result: Result, fixture: string, variant: string
   const job = { result, artifact, engine, sources, entry, output };
   const steps = !isBuilt ? [runStep(job)] : engine.name === "bun" ? bunSteps(job) : singleExecutableSteps(job);
   const command = [...sources.setUp.map(commandText), ...steps].join("\n");
-  return { ...facts, command, notes: [...sources.notes, ...notesOf(artifact, engine)] };
+  const masked = /<secret[ \d]*>/.test(command) ? ["Put your own value in place of each <secret>."] : [];
+  return { ...facts, command, notes: [...sources.notes, ...notesOf(artifact, engine), ...masked] };
 }

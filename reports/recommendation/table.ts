@@ -30,12 +30,12 @@ function standingOf(result: Result, recommendation: Recommendation, build: Candi
   const { variant } = build;
   const reason = whyRuledOut(result, build);
   if (reason) return { text: `ruled out: ${reason}`, tone: "bad" };
-  const { plain, ties, unsure, prefer } = recommendation;
+  const { plain, ties, unsure } = recommendation;
   const words = [
     roleOf(recommendation, variant),
     variant === plain?.variant && "plain",
-    ties.includes(variant) && `ties in ${BEST_FOR[prefer]}`,
-    unsure.some((one) => one.variant === variant) && `too close to call in ${BEST_FOR[prefer]}`,
+    ties.includes(variant) && "a tie",
+    unsure.some((one) => one.variant === variant) && "too close to call",
   ];
   return { text: words.filter(Boolean).join("; "), tone: variant === recommendation.variant ? "good" : undefined };
 }
@@ -75,6 +75,6 @@ export function buildsTable(result: Result, recommendation: Recommendation, titl
     title,
     columns: [left("Build"), left("Standing"), ...columns, left("The same bytes as")],
     groups: [{ rows: [...rows, ...lost] }],
-    notes: [NOTE],
+    notes: [`${NOTE} A tie or a close call is one with the recommended build, in ${BEST_FOR[recommendation.prefer]}.`],
   };
 }

@@ -136,3 +136,9 @@ test("a result whose sweep budgets are undefined is saved as valid JSON", () => 
     "sweepBudgets",
   );
 });
+
+test("the table has the recommendation only where a flag asks about it", async () => {
+  const tableOf = (choice) => renderResult("table", withSweepChoice(sweptResult(USUAL), choice), { color: false });
+  expect(await tableOf({})).not.toContain("Ship cli.js");
+  expect(await tableOf({ budget: ["size.compressed=45MB"] })).toContain("Ship cli.js as bun:no-bytecode.");
+});

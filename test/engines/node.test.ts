@@ -40,8 +40,9 @@ async function recipeOf(text, program = programOf()) {
   return (await nodeEngine.obtain(variant.version, SILENT)).recipe(program, variant);
 }
 
-async function install(text) {
+async function install(text, sources = {}) {
   const program = programOf();
+  writeFiles(sources, program.root);
   const recipe = await recipeOf(text, program);
   const outputFolder = scratch("é artifact");
   const runScenario = (command) => run(command);
@@ -109,6 +110,7 @@ describe("conda-forge's Node", { timeout: 600_000 }, () => {
 describe("a single executable", { timeout: 300_000 }, () => {
   test("is explained and proven, and a damaged code cache is caught", async () => {
     const { subject } = await install("node:sea");
+    expect(subject.isRewritten).toBe(false);
     expect(await subject.proveCache(run)).toMatchObject({ hits: 1 });
     const { executable } = subject.command;
     const bytes = readFileSync(executable);
@@ -143,7 +145,10 @@ describe("a single executable", { timeout: 300_000 }, () => {
   });
 
   test("with a snapshot runs the program at each start, with that start's arguments", async () => {
-    const { subject } = await install("node:sea,snapshot");
+    const { subject } = await install("node:sea,snapshot", {
+      "word.mjs": 'export const word = "hello";\nglobalThis.load = (name) => import(name);\n',
+    });
+    expect(subject.isRewritten).toBe(true);
     expect((await run({ ...subject.command, args: ["there"] })).stdout.toString()).toBe("hello there\n");
     expect(subject.files[0].ranges.map(({ name }) => name)).toContain("payload.snapshot");
     expect(subject.unknownParts.bytecode.message).toMatch(/one heap/);
