@@ -2,6 +2,7 @@
 import { readFile, rm } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { z } from "zod";
+import { entryLoader } from "../engines/bun/entry-loader.js";
 import { obtainBun } from "../engines/bun/obtain.js";
 import type { Command } from "../model/artifact.js";
 import { describeOutcome, exitedWith } from "../model/expectation.js";
@@ -64,7 +65,15 @@ async function bundle(
     reader.engine === "bun"
       ? ["--compile", ...reader.flags.filter((flag) => !CODE_GENERATION.test(flag)), `--outfile=${join(output, "app")}`]
       : ["--target=node", "--env=disable", `--conditions=${reader.engine}`, `--outdir=${output}`];
-  const args = ["build", `./${entry}`, ...mode, ...(reader.targetFlags ?? []), ...extra, `--metafile=${metafile}`];
+  const args = [
+    "build",
+    `./${entry}`,
+    ...entryLoader(entry, reader.engine),
+    ...mode,
+    ...(reader.targetFlags ?? []),
+    ...extra,
+    `--metafile=${metafile}`,
+  ];
   const command = { executable: bun, args, environment: reader.environment };
   const launch = await launchBuild(command, { kind: "user", root }, output, context);
   const outcome = await context.host.run(launch);

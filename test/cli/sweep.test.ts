@@ -43,17 +43,23 @@ test("a sweep of a configured program goes on past a mode that fails, and its co
 });
 
 test("the commands of builds with several steps work when pasted, from a result that has no build settings", async () => {
-  const cwd = writeFiles({ "my cli.js": 'console.log("hello", process.argv[2]);' });
+  // Without an extension, as a package's command often is.
+  const files = {
+    "my cli": 'console.log(require("./word.js"), process.argv[2]);',
+    "word.js": 'module.exports = "hello";',
+  };
+  const cwd = writeFiles(files);
   const variants = ["bun@1.4.3:order", "node:sea,snapshot"];
   const { result } = await benchRun(
-    ["--entry", "my cli.js", "--scenario", "a='x y'", "--metrics", "size.total"].concat(
+    ["--entry", "my cli", "--scenario", "a='x y'", "--metrics", "size.total"].concat(
       variants.flatMap((variant) => ["--variant", variant]),
     ),
     { cwd },
   );
+  expect(result.failures).toEqual([]);
   for (const variant of variants) {
-    const folder = writeFiles({ "my cli.js": 'console.log("hello", process.argv[2]);' });
-    await paste(instructionsFor(result, "my cli.js", variant).command, folder);
+    const folder = writeFiles(files);
+    await paste(instructionsFor(result, "my cli", variant).command, folder);
     expect((await execa(join(folder, "app"), ["you"])).stdout).toBe("hello you");
   }
 });

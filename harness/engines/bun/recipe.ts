@@ -6,6 +6,7 @@ import { withFileSource } from "../../store/file-source.js";
 import type { BuildJob, BuildSpec, Recipe, Target } from "../engine.js";
 import { bunContents, shippedBun } from "./contents.js";
 import { examineEffects } from "./effects.js";
+import { entryLoader } from "./entry-loader.js";
 import { ERASED_FOLDER, erasedLoaders, eraseTypes } from "./erase-types.js";
 import { packageLookup } from "./external.js";
 import type { ObtainedBun } from "./obtain.js";
@@ -23,7 +24,13 @@ export async function bunRecipe(bun: ObtainedBun, program: Program, spec: BuildS
   const lookup = target ? {} : packageLookup(bun, program, spec.external ?? []);
   const environment = { ...lookup, ...(await runtimeSwitches(bun, spec.options)) };
   const [isErased, isOrdered] = [spec.options.has("erase-types"), spec.options.has("order")];
-  const args = ["build", ...mode.flags, ...(isErased ? erasedLoaders(program) : []), `./${program.entry}`];
+  const args = [
+    "build",
+    ...entryLoader(program.entry, "bun"),
+    ...mode.flags,
+    ...(isErased ? erasedLoaders(program) : []),
+    `./${program.entry}`,
+  ];
   const fileName = executableName(OUTPUT_NAME, target);
 
   function compile(job: BuildJob, into: string, extra: readonly string[], orderFiles: readonly string[] = []) {

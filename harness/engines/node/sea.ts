@@ -8,6 +8,7 @@ import { RunFailure } from "../../model/errors.js";
 import type { Events } from "../../model/events.js";
 import type { Program } from "../../model/program.js";
 import { withFileSource } from "../../store/file-source.js";
+import { entryLoader } from "../bun/entry-loader.js";
 import { obtainBun } from "../bun/obtain.js";
 import type { BuildJob, BuildSpec, Recipe } from "../engine.js";
 import { externalFlags } from "../external.js";
@@ -85,6 +86,7 @@ export async function seaRecipe(
     "--target=node",
     `--format=${format}`,
     "--env=disable",
+    ...entryLoader(program.entry, "node"),
     ...externalFlags(external),
     ...(format === "cjs" ? wrapper : []),
     `./${program.entry}`,
