@@ -12,6 +12,7 @@ import { resultNotices } from "../reports/comparison/notices.js";
 import { renderMarkdown } from "../reports/markdown.js";
 import { CAVEAT, SUITE_TABLES, suiteTableBlocks } from "../reports/suites/index.js";
 import type { SuiteTable } from "../reports/suites/suite-table.js";
+import { withSection } from "./marked-sections.js";
 
 export const PAGE = "docs/reference/suites.md";
 
@@ -56,12 +57,9 @@ function sectionText(table: SuiteTable, baseline: string): string {
 /** `page`, with the section of each suite that has published figures and a baseline in `folder` written afresh. */
 export function withCurrentTables(page: string, folder = "baselines"): string {
   return SUITE_TABLES.filter(({ source }) => source).reduce((text, table) => {
-    const [open, close] = [`<!-- table: ${table.name} -->`, `<!-- end: ${table.name} -->`];
-    const [start, end] = [text.indexOf(open), text.indexOf(close)];
-    if (start < 0 || end < start) throw new Error(`${PAGE} needs the lines ${open} and ${close}, in that order.`);
     const baseline = join(folder, `${table.name}.json`);
     if (!existsSync(baseline)) return text;
-    return `${text.slice(0, start)}${open}\n\n${sectionText(table, baseline)}\n${text.slice(end)}`;
+    return withSection(text, PAGE, table.name, sectionText(table, baseline));
   }, page);
 }
 
