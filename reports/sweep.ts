@@ -59,8 +59,6 @@ export function sweepBlocks(result: Result): Block[] {
       ...sweep.winners.map((winner) => winnerBlock(result, sweep, winner)),
     ]),
     ...storageSweepBlocks(result),
-    // Scripts read these tables, so they gain the recommendation only where a flag asks about it.
-    ...(result.plan.prefer ? recommendationBlocks(result) : []),
     ...(sweeps.length > 0
       ? [
           {
@@ -73,5 +71,7 @@ export function sweepBlocks(result: Result): Block[] {
           },
         ]
       : []),
+    // Scripts read these tables, so they gain the recommendation only where a flag asks about it.
+    ...(result.plan.prefer ? recommendationBlocks(result) : []),
   ];
 }
