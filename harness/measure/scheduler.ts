@@ -50,7 +50,10 @@ async function guard(samples: Samples, work: () => Promise<unknown> | undefined)
 }
 
 function record(samples: Samples, { readings, details = {}, cpu }: Sample): void {
-  if (cpu) samples.cpuTimes = [...(samples.cpuTimes ?? []), cpu];
+  if (cpu) {
+    samples.cpuTimes ??= [];
+    samples.cpuTimes.push(cpu);
+  }
   const modules = details.modules && [...(samples.details.modules ?? []), ...details.modules];
   samples.details = { ...details, ...samples.details, modules };
   for (const [metric, values] of samples.byMetric) {
