@@ -7,7 +7,7 @@ import { bunPath, scratch, writeFiles } from "../support/bun.js";
 import { bench, benchRun, rowOf } from "../support/cli.js";
 import { commit, git, repository } from "../support/repository.js";
 
-const SIZES = ["--entry", "app.js", "--against", "HEAD~1", "--metrics", "size"];
+const SIZES = ["--entry", "app.js", "--against", "HEAD~1", "--metrics", "size.total,size.payload,size.source"];
 const PAST = "bun@1.4.1 at HEAD~1";
 const packageBytes = ({ artifacts }, variant, name) => rowOf(rowOf(artifacts, { variant }).packages, { name }).bytes;
 
