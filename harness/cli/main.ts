@@ -10,7 +10,8 @@ async function report(error: unknown): Promise<number> {
     if (error.code === "commander.helpDisplayed") return ExitCode.ok;
     const advice = (await import("./advice.js")).adviceOn(error, program, process.argv.slice(2));
     if (advice) console.error(advice);
-    return error.exitCode === 0 ? ExitCode.ok : ExitCode.nothingMeasured;
+    // A gate whose flags were taken for a request for our version must not pass.
+    return error.exitCode === 0 && !advice ? ExitCode.ok : ExitCode.nothingMeasured;
   }
   if (error instanceof BenchError) {
     console.error(`bench: ${error.message}`);

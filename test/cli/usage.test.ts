@@ -46,3 +46,8 @@ test("clean frees what a run cached, and nothing else", async () => {
   expect(new Set((await freed()).map(({ entries }) => entries))).toEqual(new Set([0]));
   expect(readdirSync(env.COLDBENCH_CACHE_DIR)).toContain("notes.txt");
 });
+
+test("a gate whose scenario is taken for bench's own --version does not pass", async () => {
+  const { exitCode, stderr } = await bench(["run", "--entry", "a.js", "--against", "HEAD", "--scenario", "--version"]);
+  expect([exitCode, stderr]).toEqual([2, expect.stringContaining("nothing was measured")]);
+});
