@@ -6,7 +6,7 @@ import { defineConfig } from "vitest/config";
  */
 const REAL = [
   "test/cli/!(report).test.ts",
-  "test/docs.test.ts",
+  "test/{docs,guides}.test.ts",
   "test/engines/{bun-modes,bun-obtain,deno,node}.test.ts",
   "test/faults/!(files).test.ts",
   "test/formats/{build-modes,bytecode,bytecode-damage,damaged-payloads,module-records,owners,releases}.test.ts",

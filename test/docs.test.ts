@@ -49,14 +49,6 @@ test("every example uses flags that its command has", async () => {
   }
 });
 
-test.each(commandsOf("docs/reference/commands.md").map((words) => [words.join(" "), words]))(
-  "bench %s",
-  async (_, words) => {
-    const { exitCode, stderr } = await bench([...words, "--rounds", "1"]);
-    expect(exitCode, stderr).toBe(0);
-  },
-);
-
 test("the examples of inspect and of the library run", async () => {
   const cwd = writeFiles({ "example.mjs": blocksOf("docs/reference/inspect.md", "js")[0] });
   const app = await compile("1.4.1", writeFiles(ROUTES), ["--bytecode", "--splitting", "--format=esm", "main.js"]);
@@ -79,9 +71,4 @@ test("the example config's suite runs", async () => {
   );
   expect(exitCode, stdout).toBe(0);
   expect(stdout).toMatch(/Scenario: help/);
-});
-
-test("the README's extract is real output", async () => {
-  const { stdout } = await bench(["report", "routes-100"]);
-  for (const line of blocksOf("README.md", "text")[0].trim().split("\n")) expect(stdout).toContain(line);
 });

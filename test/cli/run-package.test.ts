@@ -59,9 +59,12 @@ test("releases come from the project's registry, run on copies, and are reused o
 
   await registry.stop();
   const specs = ["@acme/tool@1.0.0", "@acme/tool@^2", "@acme/tool@3.0.0"];
-  const { exitCode, result } = await benchRun([...specs.flatMap((spec) => ["--package", spec]), "--metrics", "size.installed"], {
-    cwd,
-  });
+  const { exitCode, result } = await benchRun(
+    [...specs.flatMap((spec) => ["--package", spec]), "--metrics", "size.installed"],
+    {
+      cwd,
+    },
+  );
   expect(exitCode).toBe(3);
   expect(result.failures).toMatchObject([{ variant: specs[2], kind: "download-failed" }]);
   expect(result.fixtures).toMatchObject([{ name: "@acme/tool", kind: "package", variants: specs }]);
