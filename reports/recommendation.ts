@@ -26,7 +26,7 @@ function howTo({ engine, output, command, notes }: Instructions): string {
   const lead =
     output === null
       ? `There is nothing to build. It needs ${engine} installed, and runs like this`
-      : `This builds ./${output}, and needs ${engine}`;
+      : `This builds ./${output} with ${engine}`;
   return notes.length > 0 ? `${lead}. ${notes.join(" ")}` : `${lead}:`;
 }
 

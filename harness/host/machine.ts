@@ -1,6 +1,7 @@
 import { readFile, stat } from "node:fs/promises";
 import os from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
+import { isNonGlibcLinuxSync } from "detect-libc";
 import { execa } from "execa";
 import type { Machine } from "../model/result.js";
 import type { Host } from "./host.js";
@@ -43,6 +44,7 @@ async function describeMachine(workFolder: string, pageBytes: number | null): Pr
     // A locally built kernel often carries its host's or builder's name after the number.
     kernel: /^[\d.]*\d/.exec(os.release())?.[0] ?? "unknown",
     architecture: os.arch(),
+    ...(isNonGlibcLinuxSync() && { isMusl: true }),
     processor: os.cpus()[0]?.model.trim() || null,
     cores: os.availableParallelism(),
     memoryBytes: os.totalmem(),

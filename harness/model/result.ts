@@ -151,6 +151,8 @@ const machine = z.object({
   system: z.string(),
   kernel: z.string(),
   architecture: z.string(),
+  /** Linux with musl as its C library, which takes other engine packages. */
+  isMusl: z.boolean().optional(),
   processor: z.string().nullable(),
   cores: z.int(),
   memoryBytes: z.number(),

@@ -71,8 +71,8 @@ export function costOf({ time, size, memory }: Differences, than = ""): string {
   if (start) return `${start}${costs && `, for ${costs}`}`;
   const doubt = time.length === 0 ? "was not timed" : "was not shown to start sooner or later";
   if (costs === SAME_SIZE) return `is about as large${than && ` as ${than}`}, and ${doubt}`;
-  const against = than && ` compared with ${than}`;
-  return costs ? `takes ${costs}${against}, and ${doubt}` : doubt + against;
+  if (!costs) return doubt + (than && ` compared with ${than}`);
+  return `needs ${costs}${than && ` than ${than}`}, and ${doubt}`;
 }
 
 export function brokenBudget(result: Result, { metric, limit, value, scenario }: BudgetDoubt): string {

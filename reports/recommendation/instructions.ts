@@ -3,6 +3,7 @@
 // and leave out the steps that coldbench does itself.
 
 import { posix } from "node:path";
+import { bunPackageFor, bunPlatformOf } from "../../harness/model/bun-package.js";
 import { SEA_TOOLS } from "../../harness/model/defaults.js";
 import type { ArtifactRecord, EngineRecord, Result } from "../../harness/model/result.js";
 import { commandText, pathWord, textOf, type Word } from "./shell.js";
@@ -29,6 +30,7 @@ interface Job {
 
 /** As the recipes name it. */
 const RECORDED_OUTPUT = "app";
+const BUN_FOLDER = ".bench/bun";
 /** A project may well have a bundle.cjs or a sea.json of its own. */
 const SEA_FILES: Record<string, string> = {
   "bundle.cjs": ".sea.cjs",
@@ -38,7 +40,6 @@ const SEA_FILES: Record<string, string> = {
 const fileName = ({ output }: Job, recorded: string): string =>
   recorded === RECORDED_OUTPUT ? output : Object.hasOwn(SEA_FILES, recorded) ? output + SEA_FILES[recorded] : recorded;
 const shell = (text: string): Word => ({ shell: text });
-const npx = (spec: string): Word[] => ["npx", "--yes", spec];
 const localPath = ({ id }: EngineRecord): string | undefined => /^[^@]*@(.*\/.*)$/s.exec(id)?.[1];
 const installedWord = (engine: EngineRecord): Word => {
   const path = localPath(engine);
@@ -55,7 +56,17 @@ function inRoot({ sources: { root } }: Job, words: readonly Word[]): string {
   return `(${commandText(["cd", pathWord(root), shell("&&"), ...words])})`;
 }
 
-function bundlerStep(job: Job, bun: readonly Word[], recorded: readonly string[]): string {
+/** The steps that fetch a release of Bun, and the word that runs it. The package `bun` would need its install script. */
+function releaseOfBun(job: Job, version: string): { setUp: string[]; bun: Word } {
+  const { system, architecture, isMusl = false } = job.result.machine;
+  const platform = bunPlatformOf(system, architecture, isMusl);
+  if (platform === undefined) return { setUp: [], bun: "bun" };
+  const { packageName, member } = bunPackageFor(platform);
+  const install = ["npm", "install", "--prefix", BUN_FOLDER, "--ignore-scripts", `bun@npm:${packageName}@${version}`];
+  return { setUp: [commandText(install)], bun: shell(fromRoot(job, `${BUN_FOLDER}/node_modules/bun/${member}`)) };
+}
+
+function bundlerStep(job: Job, bun: Word, recorded: readonly string[]): string {
   const recordedEntry = entryIn(recorded);
   const isErased = recorded.some((word) => word.startsWith("--cwd="));
   const words = recorded.slice(1).map((word): Word => {
@@ -67,14 +78,14 @@ function bundlerStep(job: Job, bun: readonly Word[], recorded: readonly string[]
     const file = fileName(job, name);
     return shell(`${flag}=${job.sources.root === undefined ? (up ?? "") : ""}${fromRoot(job, file)}`);
   });
-  return inRoot(job, [...bun, ...words]);
+  return inRoot(job, [bun, ...words]);
 }
 
 function bunSteps(job: Job): string[] {
   const path = localPath(job.engine);
   // Bun ignores a flag that it lacks, so the command names the release.
-  const bun = path ? [shell(fromRoot(job, path))] : npx(`bun@${job.engine.version}`);
-  return job.artifact.buildCommands.map((words) => {
+  const { setUp, bun } = path ? { setUp: [], bun: shell(fromRoot(job, path)) } : releaseOfBun(job, job.engine.version);
+  const steps = job.artifact.buildCommands.map((words) => {
     if (words[0] === "bun") return bundlerStep(job, bun, words);
     if (words[0] !== "env") return inRoot(job, words);
     // Without input of its own, the program would read the lines that were pasted after it.
@@ -82,16 +93,19 @@ function bunSteps(job: Job): string[] {
     const [, variable = "", , ...args] = words;
     return commandText([shell(variable), `./${job.output}`, ...args, shell(`<${textOf(input)}`), shell(">/dev/null")]);
   });
+  return [...setUp, ...steps];
 }
 
 function singleExecutableSteps(job: Job): string[] {
   const { artifact, engine, output } = job;
   const node = installedWord(engine);
   const useSnapshot = artifact.buildCommands.flat().some((word) => word.includes("startupSnapshot"));
+  const bundler = releaseOfBun(job, SEA_TOOLS.bundler);
   return artifact.buildCommands.flatMap((recorded) => {
-    if (recorded[0] === "bun") return bundlerStep(job, npx(`bun@${SEA_TOOLS.bundler}`), recorded);
+    if (recorded[0] === "bun") return [...bundler.setUp, bundlerStep(job, bundler.bun, recorded)];
     const [tool = "", ...args] = recorded.map((word) => fileName(job, word));
-    if (tool === "postject") return commandText([...npx(`postject@${SEA_TOOLS.postject}`), ...args]);
+    if (tool === "postject")
+      return commandText(["npx", "--yes", "--ignore-scripts", `postject@${SEA_TOOLS.postject}`, ...args]);
     if (tool !== "node") return commandText([tool, ...args]);
     const [flags, isWhole] = [args.slice(0, -2), args.includes("--build-sea")];
     const files = JSON.stringify({

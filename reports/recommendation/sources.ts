@@ -42,7 +42,7 @@ export function sourcesOf(result: Result, artifact: ArtifactRecord): Sources {
     };
   }
   if (result.fixtures.find(({ name }) => name === fixture)?.kind === "generated") {
-    return { setUp: [["bench", "generate", fixture, folder]], root: folder, entry, notes: [] };
+    return { setUp: [["npx", "--no", "bench", "generate", fixture, folder]], root: folder, entry, notes: [] };
   }
   if (buildSetting)
     return { setUp: [], root: buildSetting.root === "." ? undefined : buildSetting.root, entry, notes: [] };

@@ -3,8 +3,9 @@ import { join } from "node:path";
 import { execa } from "execa";
 import { z } from "zod";
 import { obtainBun } from "../../harness/engines/bun/obtain.js";
-import { bunPackage, isWindows } from "../../harness/engines/bun/releases.js";
+import { bunPackage } from "../../harness/engines/bun/releases.js";
 import { obtainFromNpm } from "../../harness/engines/npm/obtain.js";
+import { isWindows } from "../../harness/model/bun-package.js";
 import { SILENT } from "../../harness/model/events.js";
 
 const PROGRAM = {

@@ -63,7 +63,7 @@ test("where scenarios disagree, the build that loses least wins, and the other's
 test("a lead that was not shown decides nothing, and is not called one", () => {
   const noisy = textOf(sweptResult({ bun: { size: 50, time: 50 }, "bun:trim": { size: 40, time: erratic(47) } }));
   expect(noisy).toContain(
-    "as bun:trim. It takes 10 MB less to download compared with plain (bun), and was not shown to start sooner or later.",
+    "as bun:trim. It needs 10 MB less to download than plain (bun), and was not shown to start sooner or later.",
   );
   expect(noisy).toContain("These rounds cannot tell it from bun in start-up time");
   const few = { bun: { size: 50, time: [10, 10] }, "bun:trim": { size: 40, time: [90, 90] } };
@@ -122,7 +122,10 @@ test("a budget that could not be checked is not passed over", () => {
 
 test("the library and JSON give the choice and its command", async () => {
   const result = sweptResult(USUAL);
-  const command = "npx --yes bun@1.4.1 build --compile ./cli.js --outfile=app";
+  const command = [
+    "npm install --prefix .bench/bun --ignore-scripts bun@npm:@oven/bun-linux-x64@1.4.1",
+    ".bench/bun/node_modules/bun/bin/bun build --compile ./cli.js --outfile=app",
+  ].join("\n");
   const { recommendations } = JSON.parse(await renderResult("json", result, { color: false }));
   expect(recommendations).toMatchObject([{ variant: "bun", instructions: { command, engine: "Bun 1.4.1" } }]);
   expect(await recommend(result, { prefer: "memory", budget: "size.compressed=50MB" })).toMatchObject([

@@ -21,7 +21,7 @@ test("a sweep's page names one build, merges modes with the same bytes, and has 
   ]);
   await section.getByText("The command of each build").click();
   expect(await section.locator("pre:visible").count()).toBe(2);
-  expect(await section.locator("pre").first().innerText()).toContain("npx --yes bun@1.4.1 build --compile ./cli.js");
+  expect(await section.locator("pre").first().innerText()).toContain("bin/bun build --compile ./cli.js");
 });
 
 test("the labels of a crowded sweep are whole and apart on a phone", async (context) => {

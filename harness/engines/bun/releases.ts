@@ -1,11 +1,9 @@
 import { isNonGlibcLinuxSync } from "detect-libc";
 import semver from "semver";
+import { bunPackageFor, bunPlatformOf } from "../../model/bun-package.js";
 import { UsageError } from "../../model/errors.js";
 import type { Events } from "../../model/events.js";
 import { cachedVersions, listVersions } from "../npm/obtain.js";
-
-const SYSTEMS: Record<string, string> = { linux: "linux", darwin: "darwin", win32: "windows" };
-const PROCESSORS = ["x64", "arm64"];
 
 /** A machine by the name that the option `target` gives it, such as `linux-arm64-musl`. */
 export function platformName(
@@ -13,22 +11,12 @@ export function platformName(
   arch: string = process.arch,
   musl: boolean = isNonGlibcLinuxSync(),
 ): string {
-  const system = SYSTEMS[platform];
-  if (!system || !PROCESSORS.includes(arch)) {
-    throw new UsageError(`No Bun package is known for ${platform} on ${arch}. Name a local build: bun@./path/to/bun.`);
-  }
-  return `${system}-${arch}${musl ? "-musl" : ""}`;
+  const name = bunPlatformOf(platform, arch, musl);
+  if (name) return name;
+  throw new UsageError(`No Bun package is known for ${platform} on ${arch}. Name a local build: bun@./path/to/bun.`);
 }
 
-export const isWindows = (platform: string): boolean => platform.startsWith("windows-");
-
-/** The npm package that holds Bun for a platform, and the executable's path in it. */
-export function bunPackage(platform: string = platformName()): { packageName: string; member: string } {
-  return {
-    packageName: `@oven/bun-${platform.replace("arm64", "aarch64")}`,
-    member: isWindows(platform) ? "bin/bun.exe" : "bin/bun",
-  };
-}
+export const bunPackage = (platform: string = platformName()) => bunPackageFor(platform);
 
 /** A canary is named after the release before it, so semver puts 1.4.0-canary.20260827.1 on the wrong side of 1.4.0. */
 export function inOrderOfMaking(versions: readonly string[]): string[] {

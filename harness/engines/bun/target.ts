@@ -2,12 +2,13 @@
 
 import semver from "semver";
 import { z } from "zod";
+import { isWindows } from "../../model/bun-package.js";
 import { UsageError } from "../../model/errors.js";
 import type { Events } from "../../model/events.js";
 import type { BuildOptions, BuildSpec, OptionDefinition, Target } from "../engine.js";
 import { obtainFromNpm } from "../npm/obtain.js";
 import type { ObtainedBun } from "./obtain.js";
-import { bunPackage, isWindows, platformName } from "./releases.js";
+import { bunPackage, platformName } from "./releases.js";
 import { flagsListedIn } from "./run-flags.js";
 
 export const RUNTIME_FLAG = "--compile-executable-path";
