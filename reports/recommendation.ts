@@ -5,7 +5,7 @@ import type { Result } from "../harness/model/result.js";
 import type { Preference } from "../harness/model/result-sweep.js";
 import type { Block, Notice } from "./blocks.js";
 import { caveatsOf, leftOut } from "./recommendation/caveats.js";
-import { costOf } from "./recommendation/costs.js";
+import { costOf, lossOf } from "./recommendation/costs.js";
 import { type Instructions, instructionsFor } from "./recommendation/instructions.js";
 
 export interface RecommendationOptions {
@@ -37,11 +37,12 @@ export function commandNotice(result: Result, fixture: string, variant: string, 
   return { kind: "notice", tone: "good", text, detail: instructions?.command ?? undefined, isCommand: true };
 }
 
-function alternativeSentence({ prefer }: Recommendation, { variant, goal, differences }: Alternative): string {
+function alternativeSentence({ prefer }: Recommendation, { variant, goal, differences, lostTo }: Alternative): string {
   const wins = differences[goal].find(({ verdict }) => verdict === "better");
   const place = `"${wins?.scenario}"${wins?.metric === "storage.wall" ? " from storage" : ""}`;
   const when = goal === prefer ? `If ${place} matters most` : `${WHEN[goal]} (--prefer ${goal})`;
-  return `${when}, ${variant} ${costOf(differences)}.`;
+  const why = lostTo ? ` It lost because it ${lossOf(prefer, lostTo.differences, lostTo.variant)}.` : "";
+  return `${when}, ${variant} ${costOf(differences)}.${why}`;
 }
 
 function costSentence({ plain, builds }: Recommendation): string {

@@ -40,7 +40,10 @@ function familiesOf(regions: readonly Part[], side: string): Part[] {
     const [first, family = name] = name.split(".");
     if (first === side) sizes.set(family, (sizes.get(family) ?? 0) + bytes);
   }
-  return [...sizes].map(([name, bytes]) => ({ name, bytes })).sort((a, b) => Math.abs(b.bytes) - Math.abs(a.bytes));
+  const inWords = (name: string) => (side === "payload" ? name.replace(/-(?=[^-]*$)/, " ") : name);
+  return [...sizes]
+    .map(([name, bytes]) => ({ name: inWords(name), bytes }))
+    .sort((a, b) => Math.abs(b.bytes) - Math.abs(a.bytes));
 }
 
 function largest(parts: readonly Part[], show = size): string {

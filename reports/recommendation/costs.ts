@@ -5,6 +5,7 @@ import type { Differences } from "../../harness/compare/recommendation/index.js"
 import type { Difference } from "../../harness/compare/recommendation/scales.js";
 import { metricOf } from "../../harness/model/metrics.js";
 import type { Result } from "../../harness/model/result.js";
+import type { Preference } from "../../harness/model/result-sweep.js";
 import { formatValue } from "../units.js";
 
 const LIST = new Intl.ListFormat("en-GB");
@@ -33,7 +34,7 @@ function whereOf(some: readonly Difference[], all: readonly Difference[]): strin
 function timeClause(all: readonly Difference[], than: string): string | undefined {
   if (all.length === 0) return undefined;
   const to = (word: string) => than && ` ${word} ${than}`;
-  if (all.every(({ verdict }) => verdict === "same")) return `starts as soon${to("as")}`;
+  if (all.every(({ verdict }) => verdict === "same")) return `starts as quickly${to("as")}`;
   const moves = (["better", "worse"] as const)
     .map((verdict) => ({ some: having(all, verdict), word: verdict === "better" ? "sooner" : "later" }))
     .filter(({ some }) => some.length > 0)
@@ -68,11 +69,18 @@ function memoryClause(all: readonly Difference[]): string[] {
 export function costOf({ time, size, memory }: Differences, than = ""): string {
   const costs = listOf([...sizeClause(size), ...memoryClause(memory)]);
   const start = timeClause(time, than);
-  if (start) return `${start}${costs && `, for ${costs}`}`;
+  const isTrade = having([...time, ...size, ...memory], "worse").length > 0;
+  if (start) return `${start}${costs && `, ${isTrade ? "for" : "and needs"} ${costs}`}`;
   const doubt = time.length === 0 ? "was not timed" : "was not shown to start sooner or later";
   if (costs === SAME_SIZE) return `is about as large${than && ` as ${than}`}, and ${doubt}`;
   if (!costs) return doubt + (than && ` compared with ${than}`);
   return `needs ${costs}${than && ` than ${than}`}, and ${doubt}`;
+}
+
+/** How a build falls behind another in what is preferred. */
+export function lossOf(prefer: Preference, differences: readonly Difference[], than: string): string {
+  const clauses = prefer === "size" ? sizeClause(differences) : memoryClause(differences);
+  return (prefer === "time" && timeClause(differences, than)) || `needs ${listOf(clauses)} than ${than}`;
 }
 
 export function brokenBudget(result: Result, { metric, limit, value, scenario }: BudgetDoubt): string {

@@ -68,14 +68,16 @@ function noiseNotes({ controls }: Result, told: readonly string[]): string[] {
   return noises.length > 0 ? [`${capitalised(CONTROL)} shows noise of up to ${listOf(noises)}.`] : [];
 }
 
-function roundsNotes({ measurements, comparisons }: Result, told: readonly string[]): string[] {
+function roundsNotes({ measurements, comparisons, plan }: Result, told: readonly string[]): string[] {
   const sampled = measurements.filter(({ metric, unit, value }) => told.includes(metric) && unit === "s" && value);
   const counts = distinct(sampled.map(({ samples }) => samples.length)).sort((a, b) => a - b);
   const most = counts.at(-1);
   if (most === undefined) return [];
   const runs = `${counts.length > 1 ? `${counts[0]} to ` : ""}${counted(most, "run")}`;
   const span = told.includes("wall.warm") ? ", from launch until the program exits or is ready" : "";
-  const isUnsure = comparisons.some(({ metric, verdict }) => verdict === "unsure" && told.includes(metric));
+  // A sweep names the doubts that bear on its choice.
+  const isUnsure =
+    !plan.sweep && comparisons.some(({ metric, verdict }) => verdict === "unsure" && told.includes(metric));
   return [
     `Each time is the median of ${runs}${span}.${isUnsure ? " More --rounds may settle what is not known." : ""}`,
   ];

@@ -130,9 +130,11 @@ function comparedPassage(subject: Subject, changes: readonly Change[], reference
     return change && change.after - change.before;
   };
   const loaded = loadedItems(subject, reference);
-  const items = told.map((metric) =>
-    [metricSentence(metric, changes), ...reasonsFor(metric, subject, amountOf, reference)].join(" "),
-  );
+  // With one scenario, the sentence on what was loaded gives the same change, and its causes too.
+  const isRepeated = (metric: string) => metric === "loaded.bytes" && loaded.length > 0 && scenarioCount(changes) < 2;
+  const items = told
+    .filter((metric) => !isRepeated(metric))
+    .map((metric) => [metricSentence(metric, changes), ...reasonsFor(metric, subject, amountOf, reference)].join(" "));
   const name = isCompiledAhead ? `compiling ahead of time (${shortened(label)})` : shortened(label);
   const where = result.fixtures.length === 1 && isNamedByLabels(view) ? "" : ` on ${shortened(view.fixture.name)}`;
   return {

@@ -39,6 +39,19 @@ test("a tie in time goes to the smallest, and a trivial difference in size to th
   expect(choiceOf({ ...modes, "bun:trim": { size: 30, time: 51 } }).variant).toBe("bun:trim");
 });
 
+test("a smaller build that ties with the winner is said to have lost to a third", () => {
+  const result = sweptResult({
+    bun: { size: 80, time: 50 },
+    "bun:trim": { size: 40, time: 51.2 },
+    "bun:aot,trim": { size: 8, time: 52.5 },
+  });
+  expect(textOf(result)).toContain(
+    "as bun:trim. It starts as quickly as plain (bun), and needs 40 MB less to download.",
+  );
+  expect(textOf(result)).toContain("32 MB less to download. It lost because it starts 5% later than bun.");
+  expect(textOf(sweptResult(USUAL))).not.toContain("It lost");
+});
+
 test("modes with the same bytes are one build, unless they run in another way", () => {
   const same = { size: 40, time: 50, sha256: "same" };
   const labels = ["bun:cjs", "bun", "bun:no-splitting", "A=b:c bun", "A=b:d bun", "bun:no-borrowed-bytecode"];

@@ -20,7 +20,8 @@ const unfolded = (text) => text.split("<details>")[0];
 
 test("a broken budget comes with its cause, before the fold", async () => {
   const ceiling = { ...BROKEN, from: null, limit: "1 kB", causes: [{ kind: "package", name: "big", change: 9e6 }] };
-  const text = await commentOn({ checks: [ceiling, BROKEN, HELD], warnings: ["The machine was busy."] });
+  const rows = [{ metric: "size.total", values: [1000, 301_000] }];
+  const text = await commentOn({ rows, checks: [ceiling, BROKEN, HELD], warnings: ["The machine was busy."] });
   expect(text.split("\n")[2]).toContain("lodash-es +300 kB (imported by src/report.ts)");
   await expect(text).toMatchFileSnapshot("../golden/broken-gate/comment.txt");
 });

@@ -11,7 +11,7 @@ const ORDER: Record<Preference, readonly Preference[]> = {
   memory: ["memory", "time", "size"],
 };
 
-const isLoss = ({ verdict }: Difference): boolean => verdict === "worse";
+export const isLoss = ({ verdict }: Difference): boolean => verdict === "worse";
 
 /**
  * Those that no other was shown to beat anywhere. Where scenarios disagree so that there is none, it is the build whose

@@ -4,7 +4,7 @@ import type { ArtifactRecord, Failure, FixtureRecord, Result } from "../../model
 import { PREFERENCES, type Preference } from "../../model/result-sweep.js";
 import { type BudgetDoubt, budgetDoubts } from "./budgets.js";
 import { distinctBuilds, plainBuild, type SweptBuild } from "./builds.js";
-import { choose, leadersOf } from "./choose.js";
+import { choose, isLoss, leadersOf } from "./choose.js";
 import { type Difference, type Place, type Scales, scalesOf } from "./scales.js";
 
 const MOST_ALTERNATIVES = 2;
@@ -29,6 +29,8 @@ export interface Alternative {
   goal: Preference;
   /** From the recommended build. */
   differences: Differences;
+  /** Where the recommended build was not shown to beat it in what is preferred, a build that was. */
+  lostTo?: { variant: string; differences: Difference[] };
 }
 
 export interface Recommendation {
@@ -83,8 +85,12 @@ function alternativesTo(best: SweptBuild, builds: readonly SweptBuild[], scales:
   for (const { goal, build } of winners) {
     if (!build || build === best || found.has(build)) continue;
     const differences = differencesOf(scales, build, best);
-    if (differences[goal].some(({ verdict }) => verdict === "better"))
-      found.set(build, { variant: build.variant, goal, differences });
+    if (!differences[goal].some(({ verdict }) => verdict === "better")) continue;
+    const lostTo = builds
+      .filter((other) => other !== build && !differences[prefer].some(isLoss))
+      .map(({ variant }) => ({ variant, differences: scale.differences(build.variant, variant) }))
+      .find((other) => other.differences.some(isLoss));
+    found.set(build, { variant: build.variant, goal, differences, ...(lostTo && { lostTo }) });
   }
   return [...found.values()].slice(0, MOST_ALTERNATIVES);
 }

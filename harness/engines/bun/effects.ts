@@ -86,7 +86,10 @@ const CHECKS: Readonly<Record<string, Check>> = {
   trim: ({ source, bun }) => {
     const table = readContainer(source).sections.find(({ name }) => TRIM_SECTIONS.includes(name))?.range;
     if (!table || !hasSignature(source, table.start, TRIMMED)) return "the runtime is whole";
-    return bun.aot !== undefined && new Unmeasurable("aot alone cuts the runtime too; compare size.runtime with it");
+    return (
+      bun.aot !== undefined &&
+      new Unmeasurable("aot shrinks the engine even without it, so compare size.runtime with that of aot alone")
+    );
   },
 };
 
