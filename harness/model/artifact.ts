@@ -165,3 +165,6 @@ export const isForeign = (artifact: BuiltArtifact): artifact is ForeignArtifact 
 
 /** Why a foreign artifact lacks every figure of a run. */
 export const notRunOn = (platform: string): string => `it is built for ${platform}, and is not run on this machine`;
+
+/** How a warning goes on after its variant's name, where a build option may have done nothing. Stored results have it. */
+export const UNPROVEN_OPTION = "The executable does not show whether";

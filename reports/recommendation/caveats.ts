@@ -2,6 +2,7 @@
 
 import type { Candidate, Recommendation } from "../../harness/compare/recommendation/index.js";
 import { CONTROL_MOVED, TOO_FEW_ROUNDS } from "../../harness/compare/verdict.js";
+import { UNPROVEN_OPTION } from "../../harness/model/artifact.js";
 import type { Result } from "../../harness/model/result.js";
 import type { Preference } from "../../harness/model/result-sweep.js";
 import { formatValue } from "../units.js";
@@ -68,11 +69,14 @@ function installedEngine(result: Result, { fixture, builds, variant }: Recommend
   return `Sizes include the engine. With ${shown.variant}, users who have it installed need only your ${formatValue(own, "bytes")} of files.`;
 }
 
+/** An option that did nothing gives the bytes of a simpler mode, and a sweep then names that mode. */
+export const bearsOnChoice = (warning: string): boolean => !warning.includes(`): ${UNPROVEN_OPTION} `);
+
 /** Such as that it loads a file from outside the executable, which must then ship too. */
 function ownWarnings({ warnings }: Result, { fixture, variant }: Recommendation): string[] {
   const lead = `${variant} (${fixture}): `;
   return warnings
-    .filter((text) => text.startsWith(lead))
+    .filter((text) => text.startsWith(lead) && bearsOnChoice(text))
     .map((text) => `Before you ship it: ${text.slice(lead.length)}`);
 }
 

@@ -1,5 +1,6 @@
 import type { Result } from "../../harness/model/result.js";
 import { viewFixture } from "../comparison/fixture-view.js";
+import { bearsOnChoice } from "../recommendation/caveats.js";
 import { recommendationBlocks } from "../recommendation.js";
 import { type Answer, type Passage, passagesOf } from "./answer.js";
 import { cachePairs, cachePassage } from "./cache-phases.js";
@@ -39,6 +40,9 @@ export function answerOf(result: Result): Answer {
   // A recommendation passes on the warnings about its own build.
   const passedOn = result.plan.sweep ? findings.flatMap(({ items }) => items) : [];
   const isPassedOn = (warning: string) => passedOn.some((item) => item.endsWith(warning.replace(/^.*?\): /, ": ")));
-  const warnings = warningsOf({ ...result, warnings: result.warnings.filter((warning) => !isPassedOn(warning)) });
+  const own = result.warnings.filter(
+    (warning) => !result.plan.sweep || (bearsOnChoice(warning) && !isPassedOn(warning)),
+  );
+  const warnings = warningsOf({ ...result, warnings: own });
   return { ...problemsOf(result), findings, warnings, notes: notesOf(result) };
 }

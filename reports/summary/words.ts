@@ -43,6 +43,8 @@ const METRIC_WORDS = new Map([
   ["count.names", "the number of imported and exported names"],
   ["count.functions", "the number of functions"],
   ["cache.hits", "the number of cache hits"],
+  ["touched.total", "the amount that a start reads"],
+  ["resident.total", "the amount that a cold start fetches from disk"],
   ["touched.payload", "the amount of the program that is read"],
   ["layout.needed", "the bytecode of the functions that ran"],
   ["decode.load", "the time to decode top-level code"],

@@ -3,9 +3,12 @@ import { formatted, INK, MUTED, PAPER, variantScales } from "../../reports/html/
 import { svgOf } from "./svg.js";
 
 const WIDTH = 800;
-const LEVELS = 7;
+const LEVELS = 12;
 const COLOURED_PACKAGES = 6;
 const OTHERS = "others";
+const OPACITY = 0.45;
+/** Without a canvas, Vega guesses text to be this much wider than it is drawn. */
+const WIDTH_GUESS = 1.5;
 
 /** Each module as a box under the one that first imported it. */
 function boxesOf({ modules, total }: Profile) {
@@ -42,7 +45,7 @@ export function profileSvg(profile: Profile): Promise<string> {
       subtitle: "Each box is a file, under the one that imported it. Its width is its time, with all that it imports.",
     },
     width: WIDTH,
-    height: { step: 26 },
+    height: { step: 22 },
     data: { values },
     encoding: {
       x: {
@@ -55,7 +58,7 @@ export function profileSvg(profile: Profile): Promise<string> {
     },
     layer: [
       {
-        mark: { type: "rect", stroke: PAPER, fillOpacity: 0.45 },
+        mark: { type: "rect", stroke: PAPER, opacity: OPACITY },
         encoding: {
           x2: { field: "end" },
           color: { field: "package", scale: { domain: [...domain, OTHERS], range: [...range, MUTED] } },
@@ -63,7 +66,14 @@ export function profileSvg(profile: Profile): Promise<string> {
       },
       {
         transform: [{ filter: "datum.room > 36" }],
-        mark: { type: "text", align: "left", dx: 4, fontSize: 11, color: INK, limit: { expr: "datum.room" } },
+        mark: {
+          type: "text",
+          align: "left",
+          dx: 4,
+          fontSize: 11,
+          color: INK,
+          limit: { expr: `datum.room * ${WIDTH_GUESS}` },
+        },
         encoding: { text: { field: "label" } },
       },
     ],

@@ -13,6 +13,7 @@ const TEXT = {
   titleFontWeight: "normal",
 } as const;
 const CONFIG: Config = {
+  customFormatTypes: true,
   background: PAPER,
   padding: 20,
   font: "Helvetica, Arial, sans-serif",

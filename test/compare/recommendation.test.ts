@@ -52,6 +52,15 @@ test("a smaller build that ties with the winner is said to have lost to a third"
   expect(textOf(sweptResult(USUAL))).not.toContain("It lost");
 });
 
+test("a warning about the recommended build is passed on once, unless the sweep itself settles it", async () => {
+  const texts = ["It loads a.node from outside.", "The executable does not show whether trim took effect: why."];
+  const result = sweptResult(USUAL, { warnings: texts.map((text) => `bun (cli.js): ${text}`) });
+  const summary = await renderResult("summary", result, { color: false });
+  expect(summary.match(/.*a\.node.*/g)).toEqual(["- Before you ship it: It loads a.node from outside."]);
+  expect(summary).not.toContain("took effect");
+  expect(await renderResult("table", result, { color: false })).toContain("took effect");
+});
+
 test("modes with the same bytes are one build, unless they run in another way", () => {
   const same = { size: 40, time: 50, sha256: "same" };
   const labels = ["bun:cjs", "bun", "bun:no-splitting", "A=b:c bun", "A=b:d bun", "bun:no-borrowed-bytecode"];

@@ -7,6 +7,7 @@ import { type BunPayload, countChunks } from "../../formats/payloads/bun/payload
 import { Reader } from "../../formats/reader.js";
 import { hasSignature } from "../../formats/scan.js";
 import type { ShippedContents } from "../../model/artifact.js";
+import { UNPROVEN_OPTION } from "../../model/artifact.js";
 import { Unmeasurable } from "../../model/errors.js";
 import type { Program } from "../../model/program.js";
 import { lengthOf } from "../../model/ranges.js";
@@ -109,7 +110,7 @@ export function examineEffects(
     for (const option of mode.options.keys()) {
       const finding = CHECKS[option]?.(evidence);
       if (finding instanceof Unmeasurable) {
-        unproven.push(`The executable does not show whether ${option} took effect: ${finding.message}.`);
+        unproven.push(`${UNPROVEN_OPTION} ${option} took effect: ${finding.message}.`);
       } else if (finding) missing ??= `${option} had no effect: ${finding}`;
     }
     const bare = mode.code === "bytecode" ? chunksOf(bun).filter(({ bytecode }) => !bytecode).length : 0;
