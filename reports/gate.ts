@@ -92,15 +92,14 @@ function profileNotices({ checks, plan }: Result): Notice[] {
 
 export const UNDECIDED = "The gate could not decide";
 
-/** All that a gate has to say, the gravest first. Broken checks of one variant share a notice, and their causes. */
-export function gateNotices(result: Result, nameOf = (metric: string) => metric): Notice[] {
-  const { checks, changes = [] } = result;
+/** Broken checks of one variant share a notice, and their causes. */
+function brokenNotices({ checks }: Result, nameOf: (metric: string) => string): Notice[] {
   const groups = new Map<string, Check[]>();
   for (const check of checks.filter(({ outcome }) => outcome === "broken")) {
     const title = `Gate failed: ${check.variant} (${check.fixture})${check.from === null ? "" : `, against ${check.from}`}`;
     groups.set(title, [...(groups.get(title) ?? []), check]);
   }
-  const broken = [...groups].map(
+  return [...groups].map(
     ([text, own]): Notice => ({
       kind: "notice",
       tone: "bad",
@@ -111,6 +110,15 @@ export function gateNotices(result: Result, nameOf = (metric: string) => metric)
       isList: true,
     }),
   );
+}
+
+/** All that a gate has to say, the gravest first. */
+export function gateNotices(
+  result: Result,
+  nameOf = (metric: string) => metric,
+  broken = brokenNotices(result, nameOf),
+): Notice[] {
+  const { checks, changes = [] } = result;
   const warning = (text: string, lines: readonly string[]): Notice[] =>
     lines.length > 0 ? [{ kind: "notice", tone: "warning", text, detail: lines.join("\n"), isList: true }] : [];
   const undecided = checks.filter(({ outcome }) => outcome === "undecided");

@@ -4,7 +4,7 @@ import { type Alternative, type Recommendation, recommendationsOf } from "../har
 import type { Result } from "../harness/model/result.js";
 import type { Preference } from "../harness/model/result-sweep.js";
 import type { Block, Notice } from "./blocks.js";
-import { caveatsOf, leftOut } from "./recommendation/caveats.js";
+import { caveatsOf, leftOut, objectionsTo } from "./recommendation/caveats.js";
 import { costOf, lossOf } from "./recommendation/costs.js";
 import { type Instructions, instructionsFor } from "./recommendation/instructions.js";
 
@@ -74,6 +74,7 @@ function blocksOf(result: Result, recommendation: Recommendation): Block[] {
   return [
     commandNotice(result, fixture, variant, text),
     ...(items.length > 0 ? [{ kind: "list" as const, items }] : []),
+    ...objectionsTo(result, recommendation).map((text): Notice => ({ kind: "notice", tone: "warning", text })),
   ];
 }
 

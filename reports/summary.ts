@@ -1,5 +1,5 @@
 // `--format summary`, for a result, two runs or a history.
-import type { ResultComparison } from "../harness/compare/compare-results.js";
+import { OLDER_RUN, type ResultComparison } from "../harness/compare/compare-results.js";
 import { withVerdicts } from "../harness/compare/rows.js";
 import type { History } from "../harness/model/history.js";
 import type { Result } from "../harness/model/result.js";
@@ -13,8 +13,12 @@ export function toSummary(result: Result, options: OutputOptions): string {
   const answer = answerOf(result);
   if (!options.againstBaseline) return renderScreen(answer, options);
   const { findings, warnings } = answerAcross(options.againstBaseline, "the baseline");
+  // This run's own problems are in its answer.
+  const flaws = options.againstBaseline.warnings
+    .filter((text) => text.startsWith(OLDER_RUN))
+    .map((text) => text.replace(OLDER_RUN, "The baseline"));
   return renderScreen(
-    { ...answer, findings: [...findings, ...answer.findings], warnings: [...answer.warnings, ...warnings] },
+    { ...answer, findings: [...findings, ...answer.findings], warnings: [...flaws, ...answer.warnings, ...warnings] },
     options,
   );
 }

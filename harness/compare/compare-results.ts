@@ -45,12 +45,15 @@ function onlyIn(rows: Map<string, Measurement>, others: Map<string, Measurement>
   });
 }
 
+/** How a warning about the first result begins. */
+export const OLDER_RUN = "The older run";
+
 function warningsOf({ complete, failures, controls }: Result, run: string): string[] {
   const moved = controls.filter(hasMoved);
   return [
-    ...(complete ? [] : [`The ${run} run was stopped before its end, so figures may be missing.`]),
-    ...failures.map(({ kind, variant, fixture }) => `The ${run} run has a failure: ${variant} (${fixture}), ${kind}.`),
-    ...moved.map(({ metric, fixture }) => `The ${run} run's control moved in ${metric} of ${fixture}: distrust it.`),
+    ...(complete ? [] : [`${run} was stopped before its end, so figures may be missing.`]),
+    ...failures.map(({ kind, variant, fixture }) => `${run} has a failure: ${variant} (${fixture}), ${kind}.`),
+    ...moved.map(({ metric, fixture }) => `${run}'s control moved in ${metric} of ${fixture}: distrust it.`),
   ];
 }
 
@@ -96,7 +99,7 @@ export function compareResults(old: Result, current: Result): ResultComparison {
   const loaded = loadedAcross(old, current);
   return {
     format: 1,
-    warnings: [...new Set([...warningsOf(old, "older"), ...warningsOf(current, "newer")])],
+    warnings: [...new Set([...warningsOf(old, OLDER_RUN), ...warningsOf(current, "The newer run")])],
     differences: differencesBetween(old, current),
     comparisons: comparisons.map((row) => heedChanges(row, changes, current)),
     added: onlyIn(after, before),

@@ -1,10 +1,11 @@
 // The answer to a history of runs.
 import type { History } from "../../harness/model/history.js";
+import { listOf } from "../list.js";
 import type { Answer, Passage } from "../summary/answer.js";
 import { leadingMetrics } from "../summary/findings.js";
 import { bothValues, otherLosses } from "../summary/sentences.js";
 import { counted } from "../summary/verdict.js";
-import { distinct, groupedBy, listOf, quoted, shortened, someOf, wordsFor } from "../summary/words.js";
+import { distinct, groupedBy, quoted, shortened, someOf, wordsFor } from "../summary/words.js";
 import { formatShare } from "../units.js";
 import { enginesAround, type SeriesStep, stepsNewestFirst } from "./blocks.js";
 import { runLabel } from "./run-labels.js";

@@ -1,5 +1,6 @@
 import type { History } from "../../harness/model/history.js";
 import { type Item, text } from "../html/content.js";
+import { listOf } from "../list.js";
 import { formatShare } from "../units.js";
 import { counted, enginesAround, placeOf, type SeriesStep, stepsNewestFirst } from "./blocks.js";
 import { HEADLINE_METRICS } from "./headlines.js";
@@ -36,7 +37,7 @@ function sentenceOf(history: History, steps: readonly SeriesStep[]): Item[] {
   const engines = enginesAround(step);
   const sentence = [
     `Between ${runLabel(history, step.before.run)} and ${runLabel(history, step.after.run)}, `,
-    `${series.variant}${engines && ` (engine ${engines})`} ${new Intl.ListFormat("en-GB").format(tally)}`,
+    `${series.variant}${engines && ` (engine ${engines})`} ${listOf(tally)}`,
     `${steps.length > MOST_NAMED ? ". Among them" : ""}: ${named.map(phraseOf).join("; ")}.`,
   ].join("");
   const names = (key: "fixture" | "scenario" | "metric") => [...new Set(steps.flatMap((one) => one.series[key] ?? []))];

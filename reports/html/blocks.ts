@@ -8,6 +8,10 @@ export function textElement(tag: string, text: string, ...classes: (string | und
   return `<${tag}${names && ` class="${names}"`}>${escapeHtml(inertLine(text))}</${tag}>`;
 }
 
+/** A command keeps its tabs, since it is copied. */
+const detailText = (detail: string, isCommand = false): string =>
+  isCommand ? detail.replace(/[^\t\n]+/g, inertLine) : inertLines(detail).join("\n");
+
 /** The page's script copies the element before it. */
 const COPY_BUTTON = '<button class="copy scripted" aria-live="polite">Copy</button>';
 
@@ -52,7 +56,7 @@ function blockHtml(block: Block, scopeAttribute: ScopeAttribute): string {
     case "list":
       return `<ul>${block.items.map((item) => sentenceElement("li", item)).join("\n")}</ul>`;
     case "notice": {
-      const detail = block.detail ? `<pre>${escapeHtml(inertLines(block.detail).join("\n"))}</pre>` : "";
+      const detail = block.detail ? `<pre>${escapeHtml(detailText(block.detail, block.isCommand))}</pre>` : "";
       const shown = detail && block.isCommand ? `<div class="command">${detail}${COPY_BUTTON}</div>` : detail;
       return `<div class="notice ${block.tone}">${sentenceElement("p", block.text)}${shown}</div>`;
     }

@@ -2,6 +2,7 @@
 
 import type { Identity } from "../../harness/formats/inspect/identity.js";
 import type { ExecutableDifference, Inspection } from "../../harness/formats/inspect/inspection.js";
+import { listOf } from "../list.js";
 import { formatValue } from "../units.js";
 import { shareOf } from "./regions.js";
 
@@ -24,7 +25,6 @@ const LEAST_SHARE = 0.01;
 
 const size = (bytes: number): string => formatValue(bytes, "bytes");
 const signed = (change: number): string => (change < 0 ? "-" : "+") + size(Math.abs(change));
-const listed = (items: readonly string[]): string => new Intl.ListFormat("en-GB").format(items);
 const sum = (parts: readonly Part[]): number => parts.reduce((total, { bytes }) => total + bytes, 0);
 const isOwner = ({ name }: { name: string }): boolean => !name.startsWith("(");
 
@@ -49,7 +49,7 @@ function familiesOf(regions: readonly Part[], side: string): Part[] {
 function largest(parts: readonly Part[], show = size): string {
   const whole = parts.reduce((total, { bytes }) => total + Math.abs(bytes), 0);
   const named = parts.filter(({ bytes }, index) => index === 0 || Math.abs(bytes) >= whole * LEAST_SHARE);
-  return listed(named.slice(0, NAMED_PARTS).map(({ name, bytes }) => `${name} (${show(bytes)})`));
+  return listOf(named.slice(0, NAMED_PARTS).map(({ name, bytes }) => `${name} (${show(bytes)})`));
 }
 
 function whereBytesGo({ regions, bytes }: Inspection): string {

@@ -1,9 +1,10 @@
 // What deferring an import would save.
 import type { Deferral, Profile, Saving } from "../../harness/model/profile.js";
 import type { Block } from "../blocks.js";
+import { listOf } from "../list.js";
 import { quoted } from "./quotes.js";
 import { splitAt } from "./time-table.js";
-import { listed, milliseconds, timeWithInterval } from "./words.js";
+import { milliseconds, timeWithInterval } from "./words.js";
 
 export const SAVINGS_HINT =
   "Add --savings to find the imports that this output does not need, and what deferring each saves.";
@@ -16,7 +17,7 @@ function savingSentence(what: string, { saving, low, high }: Saving): string {
   return `Deferring ${what} showed no clear saving (${milliseconds(low)} to ${milliseconds(high)} ms).`;
 }
 
-const placesOf = (places: Deferral["imports"]): string => listed(places.map(({ file, line }) => `${file}:${line}`));
+const placesOf = (places: Deferral["imports"]): string => listOf(places.map(({ file, line }) => `${file}:${line}`));
 
 function deferralText(deferral: Deferral): string {
   const { imports, neededBy, alsoImportedAt = [], isCalled } = deferral;
@@ -28,9 +29,9 @@ function deferralText(deferral: Deferral): string {
     imports.length > 1 && "Defer it in every place, since one that is left keeps the cost.",
     isCalled && "The program calls it, so those calls must be deferred too.",
     others.length > 0 &&
-      `It is also imported by ${listed(others)} (${placesOf(alsoImportedAt)}), which the saving leaves as it is.`,
+      `It is also imported by ${listOf(others)} (${placesOf(alsoImportedAt)}), which the saving leaves as it is.`,
     neededBy.length > 0 &&
-      (neededBy.length > 1 ? `The scenarios ${listed(neededBy)} need it.` : `The scenario ${neededBy[0]} needs it.`),
+      (neededBy.length > 1 ? `The scenarios ${listOf(neededBy)} need it.` : `The scenario ${neededBy[0]} needs it.`),
   ]
     .filter(Boolean)
     .join(" ");
@@ -53,7 +54,7 @@ function togetherText({ deferrals: { length }, together, allUnneeded }: Profile)
 export function deferralBlocks(profile: Profile, top: number): Block[] {
   if (!hasSavings(profile)) return [];
   const [largest, rest] = splitAt(profile.deferrals, top);
-  const more = `${rest.length} more are in the page, and --top shows them: ${listed(rest.map((one) => quoted(one.package)))}.`;
+  const more = `${rest.length} more are in the page, and --top shows them: ${listOf(rest.map((one) => quoted(one.package)))}.`;
   const items = [...largest.map(deferralText), ...(rest.length > 0 ? [more] : [])];
   const together = togetherText(profile);
   if (items.length > 0)

@@ -1,9 +1,10 @@
 // What changed between two profiles, by package.
 import type { ProfileDifference, TimeChange } from "../../harness/model/profile.js";
 import { type Block, type Column, type Table, type TableCell, withoutBlankColumns } from "../blocks.js";
+import { listOf } from "../list.js";
 import { nameInSentence } from "./lead.js";
 import { restName, splitAt } from "./time-table.js";
-import { listed, milliseconds, placeText, timeText, timeWithInterval } from "./words.js";
+import { milliseconds, placeText, timeText, timeWithInterval } from "./words.js";
 
 const PACKAGES_NAMED = 3;
 
@@ -40,7 +41,7 @@ function packagesSentence({ packages, low }: ProfileDifference): string {
       ({ name, change }) => `${nameInSentence(name)} (${timeText(Math.abs(change))} ${change > 0 ? "more" : "less"})`,
     );
   if (parts.length === 0) return "";
-  return ` The largest clear ${parts.length > 1 ? "changes are" : "change is"} in ${listed(parts)}.`;
+  return ` The largest clear ${parts.length > 1 ? "changes are" : "change is"} in ${listOf(parts)}.`;
 }
 
 function findingCell(row: TimeChange): TableCell {

@@ -5,8 +5,9 @@ import { PROFILE_ROW } from "../../harness/model/recording.js";
 import type { Block, Notice } from "../blocks.js";
 import { failureNotice, warningNotice } from "../comparison/notices.js";
 import { counted } from "../history/blocks.js";
+import { listOf } from "../list.js";
 import { quoted } from "./quotes.js";
-import { listed, placeText, shareText, timeText } from "./words.js";
+import { placeText, shareText, timeText } from "./words.js";
 
 /** Beyond this, the profiler has changed what it measures. */
 const MOST_SLOWDOWN = 1.3;
@@ -28,7 +29,7 @@ export function leadBlocks(profile: Profile): Block[] {
     .filter(({ time }) => time > 0)
     .slice(0, PARTS_NAMED)
     .map(({ name, time }) => `${nameInSentence(name)} (${timeText(time)}, ${shareText(time, total)})`);
-  const where = parts.length > 0 ? ` Of the ${timeText(total)} in its profile, the most goes to ${listed(parts)}.` : "";
+  const where = parts.length > 0 ? ` Of the ${timeText(total)} in its profile, the most goes to ${listOf(parts)}.` : "";
   const lead: Block = { kind: "paragraph", text: `${placeText(profile)} takes ${timeText(plain)}.${where}` };
   if (profiled <= MOST_SLOWDOWN * plain) return [lead];
   // Rounded up, so that it never reads as the limit itself.

@@ -24,9 +24,6 @@ export function shareText(seconds: number, total: number): string {
   return percent > 0 && percent < 0.5 ? "<1%" : `${Math.round(percent)}%`;
 }
 
-const LIST = new Intl.ListFormat("en-GB");
-export const listed = (items: readonly string[]): string => LIST.format(items);
-
 /** A package's label is often its program's name too. */
 export const placeText = ({ fixture, variant, scenario }: ProfilePlace): string =>
   `${variant} (${variant.includes(fixture) ? "" : `${fixture}, `}${scenario})`;

@@ -3,10 +3,12 @@
 import type { Candidate, Recommendation } from "../../harness/compare/recommendation/index.js";
 import { CONTROL_MOVED, TOO_FEW_ROUNDS } from "../../harness/compare/verdict.js";
 import { UNPROVEN_OPTION } from "../../harness/model/artifact.js";
+import { metricOf } from "../../harness/model/metrics.js";
 import type { Result } from "../../harness/model/result.js";
 import type { Preference } from "../../harness/model/result-sweep.js";
+import { listOf } from "../list.js";
 import { formatValue } from "../units.js";
-import { brokenBudget, listOf } from "./costs.js";
+import { brokenBudget } from "./costs.js";
 
 const BUILDS_NAMED = 2;
 const GOALS: Record<Preference, { metric: string; words: string; tieBreak: string }> = {
@@ -51,10 +53,14 @@ function closeCall({ prefer, unsure, ties, builds }: Recommendation): string | u
   return `${cause} tell it from ${others} in ${words}, so the choice went by ${tieBreak}. ${remedy}`;
 }
 
-function openBudgets({ builds, variant }: Recommendation): string | undefined {
+function openBudgets(result: Result, { builds, variant }: Recommendation): string[] {
   const open = builds.find((build) => build.variant === variant)?.budgets ?? [];
   const limits = [...new Set(open.map(({ metric, limit }) => `${metric} ${limit}`))];
-  return open[0] && `It was not shown to keep the budget ${listOf(limits)}: ${open[0].reason}.`;
+  return open.slice(0, 1).map(({ metric, value, reason }) => {
+    const unit = metricOf(result, metric)?.unit;
+    const figure = unit && value !== null ? ` Its ${metric} was ${formatValue(value, unit)}.` : "";
+    return `It was not shown to keep the budget ${listOf(limits)}: ${reason}.${figure}`;
+  });
 }
 
 /** A build that runs on an installed engine is sized with that engine, as if it had to ship it. */
@@ -99,12 +105,16 @@ export function leftOut(result: Result, { builds, failed }: Recommendation): str
   });
 }
 
+/** Reasons not to ship the recommended build as it is. */
+export const objectionsTo = (result: Result, recommendation: Recommendation): string[] => [
+  ...ownWarnings(result, recommendation),
+  ...openBudgets(result, recommendation),
+];
+
 export function caveatsOf(result: Result, recommendation: Recommendation): string[] {
   const caveats = [
     result.complete ? undefined : "The run did not finish, so some figures are missing.",
-    ...ownWarnings(result, recommendation),
     closeCall(recommendation),
-    openBudgets(recommendation),
     installedEngine(result, recommendation),
   ];
   return [...caveats.filter((caveat) => caveat !== undefined), ...leftOut(result, recommendation)];

@@ -6,10 +6,8 @@ import type { Difference } from "../../harness/compare/recommendation/scales.js"
 import { metricOf } from "../../harness/model/metrics.js";
 import type { Result } from "../../harness/model/result.js";
 import type { Preference } from "../../harness/model/result-sweep.js";
+import { listOf } from "../list.js";
 import { formatValue } from "../units.js";
-
-const LIST = new Intl.ListFormat("en-GB");
-export const listOf = (words: readonly string[]): string => LIST.format(words);
 
 const PLACES_NAMED = 2;
 const SAME_SIZE = "about the same download";
@@ -83,8 +81,8 @@ export function lossOf(prefer: Preference, differences: readonly Difference[], t
   return (prefer === "time" && timeClause(differences, than)) || `needs ${listOf(clauses)} than ${than}`;
 }
 
-export function brokenBudget(result: Result, { metric, limit, value, scenario }: BudgetDoubt): string {
+export function brokenBudget(result: Result, { metric, limit, value, scenario, from }: BudgetDoubt): string {
   const unit = metricOf(result, metric)?.unit;
   const figure = unit && value !== null ? ` is ${formatValue(value, unit)}` : "";
-  return `${metric}${figure}${scenario === null ? "" : ` in "${scenario}"`}, over its budget of ${limit}`;
+  return `${metric}${figure}${scenario === null ? "" : ` in "${scenario}"`}, over its budget of ${limit}${from ? ` from ${from}` : ""}`;
 }

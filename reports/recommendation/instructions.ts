@@ -160,6 +160,10 @@ function notesOf({ buildSetting, buildCommands }: ArtifactRecord, engine: Engine
     hasScenarioSettings &&
       (buildCommands.length === 0 || buildCommands.some(([tool]) => tool === "env")) &&
       "Where it runs the program, add the input, variables and folder that the config gives that scenario.",
+    engine.name === "node" &&
+      buildCommands.length > 0 &&
+      localPath(engine) === undefined &&
+      "The node on your PATH becomes the executable, so it must be that version.",
     !buildSetting &&
       engine.name === "node" &&
       buildCommands.length > 0 &&

@@ -47,7 +47,7 @@ function variantPassage(rows: readonly CrossRow[], { loaded = [] }: ResultCompar
       ...otherLosses(changes.filter(isWorse), [...told, ...(files ? ["loaded.bytes"] : [])]),
       ...told.filter((metric) => !hasVerdict(metric)).map(sentenceOf),
     ],
-    hasLoss: leading.some(isWorse),
+    hasLoss: changes.some(isWorse),
   };
 }
 

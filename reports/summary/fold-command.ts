@@ -9,6 +9,8 @@ const ROOM = TERMINAL_COLUMNS - "'\\".length;
 const WORD = /(?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|[^ ])+ *| +/g;
 const CHARACTER = new Intl.Segmenter();
 
+const endsInQuotes = (text: string): boolean => /['"]/.test(text.replace(/'[^']*'|"(?:\\.|[^"\\])*"|\\./gs, ""));
+
 function foldLine(command: string): string[] {
   if (stringWidth(INDENT + command) <= TERMINAL_COLUMNS) return [INDENT + command];
   const lines: string[] = [];
@@ -45,5 +47,10 @@ function foldLine(command: string): string[] {
  */
 export function foldCommand(command: string): string[] | undefined {
   const lines = command.split("\n");
-  return lines.every((line) => inertLine(line) === line) ? lines.flatMap(foldLine) : undefined;
+  if (lines.some((line) => inertLine(line) !== line)) return undefined;
+  // Within quotes, an indent would become part of the word.
+  const folded = lines.flatMap((line, index) =>
+    endsInQuotes(lines.slice(0, index).join("\n")) ? line : foldLine(line),
+  );
+  return folded.every((line) => stringWidth(line) <= TERMINAL_COLUMNS) ? folded : undefined;
 }

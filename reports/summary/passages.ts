@@ -9,7 +9,8 @@ import { notesOf, warningsOf } from "./trust.js";
 import { type VariantPassage, variantPassages } from "./variants.js";
 
 /** What the run was made to find out comes first, then what got worse. */
-const rankOf = ({ isCompiledAhead, hasLoss }: VariantPassage): number => (isCompiledAhead ? 0 : hasLoss ? 1 : 2);
+const rankOf = ({ isCompiledAhead, leadsWithLoss }: VariantPassage): number =>
+  isCompiledAhead ? 0 : leadsWithLoss ? 1 : 2;
 
 function findingsOf(result: Result): Passage[] {
   if (result.measurements.every(({ value }) => value === null))
@@ -38,7 +39,7 @@ function findingsOf(result: Result): Passage[] {
 export function answerOf(result: Result): Answer {
   const findings = findingsOf(result);
   // A recommendation passes on the warnings about its own build.
-  const passedOn = result.plan.sweep ? findings.flatMap(({ items }) => items) : [];
+  const passedOn = result.plan.sweep ? findings.map(({ lead }) => lead) : [];
   const isPassedOn = (warning: string) => passedOn.some((item) => item.endsWith(warning.replace(/^.*?\): /, ": ")));
   const own = result.warnings.filter(
     (warning) => !result.plan.sweep || (bearsOnChoice(warning) && !isPassedOn(warning)),

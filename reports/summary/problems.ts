@@ -2,6 +2,7 @@
 import { exitCodeOf } from "../../harness/compare/exit-code.js";
 import { ExitCode } from "../../harness/model/errors.js";
 import type { Failure, Result } from "../../harness/model/result.js";
+import type { Notice, Tone } from "../blocks.js";
 import { failureNotice } from "../comparison/notices.js";
 import { gateNotices, UNDECIDED } from "../gate.js";
 import { inertLines } from "../inert.js";
@@ -19,11 +20,18 @@ function failurePassage(failure: Failure): Passage {
   return { lead: failureNotice(failure).text, tone: "bad", items: lines.length > 0 ? [lines.join(" ") + cut] : [] };
 }
 
-/** A sweep exists to find out which builds work, so those that do not must leave room for the one to ship. */
-function sweptFailures({ failures }: Result): Passage[] {
-  const labels = [...new Set(failures.map(({ variant }) => variant))];
-  const lead = `${counted(labels.length, "build")} failed and cannot be recommended: ${someOf(labels.map(shortened))}.`;
-  return labels.length > 0 ? [{ lead, tone: "warning", items: [] }] : [];
+/** A sweep exists to find out which builds will do, so those that will not must leave room for the one to ship. */
+function sweptNotices(
+  { fixtures }: Result,
+  rows: readonly Pick<Failure, "fixture" | "variant">[],
+  what: string,
+  tone: Tone,
+): Notice[] {
+  const labels = distinct(
+    rows.map(({ fixture, variant }) => shortened(variant) + (fixtures.length > 1 ? ` (${shortened(fixture)})` : "")),
+  );
+  const text = `${counted(labels.length, "build")} ${what}: ${someOf(labels)}.`;
+  return labels.length > 0 ? [{ kind: "notice", tone, text }] : [];
 }
 
 function verdictPassage(result: Result): Passage | undefined {
@@ -46,17 +54,23 @@ function undecidedItems({ checks }: Result): string[] {
   });
 }
 
-const gatePassages = (result: Result): Passage[] =>
-  passagesOf(gateNotices(result, wordsAndName)).map((passage) =>
+function gatePassages(result: Result): Passage[] {
+  const broken = result.checks.filter(({ outcome }) => outcome === "broken");
+  const inShort = result.plan.sweep ? sweptNotices(result, broken, "broke a budget", "bad") : undefined;
+  return passagesOf(gateNotices(result, wordsAndName, inShort)).map((passage) =>
     passage.lead === UNDECIDED ? { ...passage, items: undecidedItems(result) } : passage,
   );
+}
 
 export const areFailuresNews = (result: Result): boolean => result.plan.sweep && exitCodeOf(result) !== ExitCode.failed;
 
 export function problemsOf(result: Result): Pick<Answer, "verdict" | "problems"> {
   const isNews = areFailuresNews(result);
+  const failures = isNews
+    ? passagesOf(sweptNotices(result, result.failures, "failed and cannot be recommended", "warning"))
+    : result.failures.map(failurePassage);
   return {
     verdict: verdictPassage(isNews ? { ...result, failures: [] } : result),
-    problems: [...(isNews ? sweptFailures(result) : result.failures.map(failurePassage)), ...gatePassages(result)],
+    problems: [...failures, ...gatePassages(result)],
   };
 }

@@ -5,9 +5,10 @@ import { isPackageName } from "../../harness/model/loaded.js";
 import { PART_NAMES } from "../../harness/model/parts.js";
 import type { ArtifactRecord } from "../../harness/model/result.js";
 import type { StorageRecord } from "../../harness/model/result-storage.js";
+import { listOf } from "../list.js";
 import { formatDifference, formatValue } from "../units.js";
 import { counted } from "./verdict.js";
-import { listOf, PART_WORDS, quoted, shortened } from "./words.js";
+import { PART_WORDS, quoted, shortened } from "./words.js";
 
 const CAUSES_NAMED = 3;
 /** Of the largest. Less than this explains nothing. */

@@ -2,11 +2,11 @@
 import { join } from "shlex";
 import type { Block } from "../blocks.js";
 import { inertLine } from "../inert.js";
+import { listOf } from "../list.js";
 import { renderTerminal } from "../terminal.js";
 import { type Answer, type Passage, TRUST_LEAD } from "./answer.js";
 import { foldCommand } from "./fold-command.js";
 import { counted } from "./verdict.js";
-import { listOf } from "./words.js";
 
 /** Of a screen of 30. Two are for the line on standard error that says where the page was saved. */
 const MOST_LINES = 28;

@@ -3,8 +3,9 @@ import { type Finding as Judgement, WITHIN_NOISE } from "../../harness/compare/v
 import type { Unit } from "../../harness/model/metrics.js";
 import { PART_NAMES } from "../../harness/model/parts.js";
 import { formatChange, formatInterval, isUnlikeValues } from "../comparison/cells.js";
+import { listOf } from "../list.js";
 import { formatPrecisely, formatValue } from "../units.js";
-import { capitalised, distinct, groupedBy, listOf, quoted, shortened, someOf, withoutStop, wordsFor } from "./words.js";
+import { capitalised, distinct, groupedBy, quoted, shortened, someOf, withoutStop, wordsFor } from "./words.js";
 
 /** One figure before and after, within a run or across two. */
 export interface Change {

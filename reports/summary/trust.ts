@@ -3,11 +3,12 @@ import { hasMoved, noiseOf } from "../../harness/compare/verdict.js";
 import { familyOf } from "../../harness/model/metrics.js";
 import type { Result } from "../../harness/model/result.js";
 import { predictedNotes } from "../comparison/predicted.js";
+import { listOf } from "../list.js";
 import { latenessWarning } from "../storage/waits.js";
 import { formatShare } from "../units.js";
 import { leadingMetrics, MAIN_METRICS } from "./findings.js";
 import { counted } from "./verdict.js";
-import { capitalised, distinct, groupedBy, listOf, shortened, someOf, withoutStop, wordsFor } from "./words.js";
+import { capitalised, distinct, groupedBy, shortened, someOf, withoutStop, wordsFor } from "./words.js";
 
 const CONTROL = "a second copy of the first variant, measured as a control,";
 

@@ -4,6 +4,7 @@ import { partsOf } from "../../harness/model/parts.js";
 import type { ArtifactRecord, Result } from "../../harness/model/result.js";
 import type { FixtureView, MetricRow } from "../comparison/fixture-view.js";
 import { type LoadedView, loadedViews } from "../comparison/loaded.js";
+import { listOf } from "../list.js";
 import { formatValue } from "../units.js";
 import type { Passage } from "./answer.js";
 import { type Finding, findingsOf, leadingMetrics, shownRows } from "./findings.js";
@@ -18,10 +19,11 @@ import {
   placeOf,
   scenarioCount,
 } from "./sentences.js";
-import { capitalised, distinct, groupedBy, listOf, shortened, wordsFor } from "./words.js";
+import { capitalised, distinct, groupedBy, shortened, wordsFor } from "./words.js";
 
 export interface VariantPassage extends Passage {
   isCompiledAhead?: boolean;
+  leadsWithLoss?: boolean;
 }
 
 interface Subject {
@@ -135,6 +137,10 @@ function comparedPassage(subject: Subject, changes: readonly Change[], reference
   const items = told
     .filter((metric) => !isRepeated(metric))
     .map((metric) => [metricSentence(metric, changes), ...reasonsFor(metric, subject, amountOf, reference)].join(" "));
+  const explained = [
+    ...(amountOf("size.total") === undefined ? [] : ["size.total"]),
+    ...(loaded.length > 0 ? ["loaded.bytes"] : []),
+  ];
   const name = isCompiledAhead ? `compiling ahead of time (${shortened(label)})` : shortened(label);
   const where = result.fixtures.length === 1 && isNamedByLabels(view) ? "" : ` on ${shortened(view.fixture.name)}`;
   return {
@@ -143,10 +149,11 @@ function comparedPassage(subject: Subject, changes: readonly Change[], reference
       ...items.slice(0, 1),
       ...loaded,
       ...items.slice(1),
-      ...otherLosses(changes.filter(isWorse), [...told, "size.total", ...(loaded.length > 0 ? ["loaded.bytes"] : [])]),
+      ...otherLosses(changes.filter(isWorse), [...told, ...explained]),
     ],
     scope: { variant: [label, reference] },
-    hasLoss: leading.some(isWorse),
+    hasLoss: changes.some(isWorse),
+    leadsWithLoss: leading.some(isWorse),
     isCompiledAhead,
   };
 }

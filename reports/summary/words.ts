@@ -1,9 +1,7 @@
 // What a summary calls things, for a reader who knows no metric by its name.
 import { familyOf } from "../../harness/model/metrics.js";
 import type { Part } from "../../harness/model/parts.js";
-
-const LIST = new Intl.ListFormat("en-GB");
-export const listOf = (words: readonly string[]): string => LIST.format(words);
+import { listOf } from "../list.js";
 
 export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 

@@ -31,5 +31,5 @@ test("a command waits on the real mirror for its child and its input, and the pa
 
   const page = await openReport(context, readFileSync(join(out, "index.html"), "utf8"));
   await page.getByText("Reads by package").first().scrollIntoViewIfNeeded();
-  await page.locator("svg text", { hasText: "(system libraries and files): " }).waitFor();
+  await page.locator("svg text", { hasText: "(system libraries and files)" }).first().waitFor();
 });

@@ -56,7 +56,7 @@ test("a warning about the recommended build is passed on once, unless the sweep 
   const texts = ["It loads a.node from outside.", "The executable does not show whether trim took effect: why."];
   const result = sweptResult(USUAL, { warnings: texts.map((text) => `bun (cli.js): ${text}`) });
   const summary = await renderResult("summary", result, { color: false });
-  expect(summary.match(/.*a\.node.*/g)).toEqual(["- Before you ship it: It loads a.node from outside."]);
+  expect(summary.match(/.*a\.node.*/g)).toEqual(["Before you ship it: It loads a.node from outside."]);
   expect(summary).not.toContain("took effect");
   expect(await renderResult("table", result, { color: false })).toContain("took effect");
 });
@@ -166,4 +166,54 @@ test("the table has the recommendation only where a flag asks about it", async (
   const tableOf = (choice) => renderResult("table", withSweepChoice(sweptResult(USUAL), choice), { color: false });
   expect(await tableOf({})).not.toContain("Ship cli.js");
   expect(await tableOf({ budget: ["size.compressed=45MB"] })).toContain("Ship cli.js as bun:no-bytecode.");
+});
+
+const summaryOf = async (result) => (await renderResult("summary", result, { color: false })).replace(/\s+/g, " ");
+
+test("builds that break a gate share a line, and leave room for the one to ship", async () => {
+  const large = Array.from({ length: 9 }, (_, index) => `bun:bytecode-depth=${index}`);
+  const checks = large.map((variant) => ({
+    ...{ fixture: "cli.js", variant, scenario: null, metric: "size.compressed", unit: "bytes", limit: "60MB" },
+    ...{
+      from: null,
+      outcome: "broken",
+      value: 7e7,
+      referenceValue: null,
+      ratio: null,
+      low: null,
+      high: null,
+      causes: [],
+    },
+  }));
+  const modes = { ...USUAL, ...Object.fromEntries(large.map((variant) => [variant, { size: 70, time: 9 }])) };
+  expect(await summaryOf(sweptResult(modes, { checks }))).toMatch(
+    /^Gate failed: 9 broken budgets\. 9 builds broke a budget: .* and 6 more\. Ship cli.js as bun\. /,
+  );
+});
+
+test("a budget that the winner may break shows in a comment too, with the figure", async () => {
+  const result = sweptResult({ bun: { size: 40, time: [43, 43, 43] } }, { plan: { rounds: 3 } });
+  const comment = await renderResult("comment", withSweepChoice(result, { budget: ["wall.warm=1ms"] }), {});
+  expect(comment.split("<details>")[0]).toMatch(/not shown to keep the budget wall.warm 1ms: .* was 43.0 ms/);
+});
+
+test("a limit on growth names the build that it counts from", () => {
+  const cell = { fixture: "cli.js", variant: "bun:cjs", scenario: null, metric: "size.compressed", unit: "bytes" };
+  const [ratio, low, high] = Array(3).fill(55 / 49);
+  const comparisons = [{ ...cell, reference: "bun", ratio, low, high, difference: 6e6, verdict: "worse" }];
+  expect(textOf(withSweepChoice(sweptResult(USUAL, { comparisons }), { budget: ["size.compressed=+8%"] }))).toContain(
+    "Ruled out: bun:cjs (size.compressed is 55 MB, over its budget of +8% from bun)",
+  );
+});
+
+test("with two programs, a failed build names its program", async () => {
+  const failures = [{ fixture: "other.js", variant: "bun", scenario: null, kind: "build-failed", message: "No." }];
+  const result = sweptResult(USUAL, { failures });
+  result.fixtures.push({ ...result.fixtures[0], name: "other.js" });
+  expect(await summaryOf(result)).toContain("1 build failed and cannot be recommended: bun (other.js).");
+});
+
+test("a single executable says which node must build it", () => {
+  const sea = { size: 40, time: 50, buildCommands: [["bun", "build", "./cli.js", "--outfile=bundle.cjs"]] };
+  expect(textOf(sweptResult({ "node@24:sea": sea }))).toContain("The node on your PATH becomes the executable");
 });

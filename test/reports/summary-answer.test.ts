@@ -99,3 +99,14 @@ test("two runs, a run against its baseline, and a history", async () => {
       "(from 85.5 MB to 103 MB). - The engine was 1.4.1 before, and then 1.4.2.",
   );
 });
+
+test("a part that grew is told where the whole was not measured", async () => {
+  const text = await summaryOf({ rows: [warm(), { metric: "size.payload", values: [1e5, 4e5] }] });
+  expect(text).toContain("also worse for the size of the program's part of the file");
+});
+
+test("a baseline's own flaws are told", async () => {
+  const result = buildResult({ rows: [size(1e6, 2e6)] });
+  const againstBaseline = compareResults({ ...result, complete: false }, result);
+  expect(await told(result, { againstBaseline })).toContain("The baseline was stopped before its end");
+});

@@ -125,4 +125,5 @@ test("a shell reads a folded command as the command", () => {
   const printed = execFileSync("sh", { input: lines.join("\n"), encoding: "utf8" });
   expect(printed.slice(0, -1).split("\n")).toEqual(commands.flat());
   expect(foldCommand("cat 'a\u001bb'")).toBeUndefined();
+  expect(foldCommand("echo 'a\nb' \\\\\nc")).toEqual(["    echo 'a", "b' \\\\", "    c"]);
 });

@@ -6,18 +6,24 @@ import { judgeCheck } from "../gate/judge-check.js";
 import { isAt } from "../rows.js";
 
 /** A budget that a build broke, or was not shown to keep. */
-export type BudgetDoubt = Pick<Check, "metric" | "scenario" | "limit" | "value" | "reason"> & { isBroken: boolean };
+export type BudgetDoubt = Pick<Check, "metric" | "scenario" | "limit" | "value" | "reason" | "from"> & {
+  isBroken: boolean;
+};
 
-type Ruled = Pick<Check, "metric" | "scenario" | "limit" | "value" | "reason" | "outcome" | "isOpen">;
+type Ruled = Pick<Check, "metric" | "scenario" | "limit" | "value" | "reason" | "from" | "outcome" | "isOpen">;
 
 function judgeBudget(result: Result, { limit, ...cell }: SweepBudget): Ruled {
   const known = { ...cell, limit: limit.text };
   const metric = metricOf(result, cell.metric);
-  if (!metric) return { ...known, value: null, outcome: "undecided", reason: "it was not measured" };
+  if (!metric) return { ...known, from: null, value: null, outcome: "undecided", reason: "it was not measured" };
   const reference = result.fixtures.find(({ name }) => name === cell.fixture)?.variants[0] ?? "";
   const from = limit.kind === "growth" ? { variant: reference } : null;
   const check = { cell, metric, limit, from, isDefault: false };
-  return { ...known, ...judgeCheck(check, result, undefined, alphaOfRun(result.plan.rounds)) };
+  return {
+    ...known,
+    from: from?.variant ?? null,
+    ...judgeCheck(check, result, undefined, alphaOfRun(result.plan.rounds)),
+  };
 }
 
 /** From the gate's checks and the sweep's own budgets. One of the latter replaces a check of the same figure and kind. */
@@ -32,8 +38,8 @@ export function budgetDoubts(result: Result, fixture: string, variant: string): 
   ];
   return rulings
     .filter(({ outcome, isOpen }) => outcome !== "held" || isOpen)
-    .map(({ metric, scenario, limit, value, reason, outcome }) => ({
-      ...{ metric, scenario, limit, value, reason },
+    .map(({ metric, scenario, limit, value, reason, from, outcome }) => ({
+      ...{ metric, scenario, limit, value, reason, from },
       isBroken: outcome === "broken",
     }));
 }
