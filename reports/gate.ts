@@ -91,6 +91,7 @@ function profileNotices({ checks, plan }: Result): Notice[] {
 }
 
 export const UNDECIDED = "The gate could not decide";
+export const UNBUDGETED = "Worse, but without a budget";
 
 /** Broken checks of one variant share a notice, and their causes. */
 function brokenNotices({ checks }: Result, nameOf: (metric: string) => string): Notice[] {
@@ -131,7 +132,7 @@ export function gateNotices(
       UNDECIDED,
       undecided.map((check) => `${nameOf(check.metric)} of ${placeOf(check)}: ${check.reason}`),
     ),
-    ...warning("Worse, but without a budget", worse.length > 0 ? [worse.join(", ")] : []),
+    ...warning(UNBUDGETED, worse.length > 0 ? [worse.join(", ")] : []),
     ...uncheckedNotices(result, nameOf),
   ];
 }

@@ -77,16 +77,18 @@ function historyWarnings({ series, skipped, runs }: History): string[] {
   ].filter((warning) => warning !== false);
 }
 
+/** How many lasting changes there are. */
+export function historyLead(history: History): string {
+  const { length } = history.runs;
+  if (length < 2) return "There is only one run, so no change over time can show.";
+  const steps = stepPassages(history).length;
+  const span = `${counted(length, "run")} from ${runLabel(history, 0)} to ${runLabel(history, length - 1)} UTC`;
+  const found = steps > 0 ? counted(steps, "lasting change") : "no lasting change";
+  return `The ${span} show ${found}${steps > 1 ? ", told newest first" : ""}.`;
+}
+
 /** `newest` is the answer to the last run, whose problems still come first. */
 export function answerOverTime(history: History, newest: Answer): Answer {
-  const { length } = history.runs;
-  const steps = stepPassages(history);
-  const span = `${counted(length, "run")} from ${runLabel(history, 0)} to ${runLabel(history, length - 1)} UTC`;
-  const found =
-    steps.length > 0
-      ? `${counted(steps.length, "lasting change")}${steps.length > 1 ? ", told newest first" : ""}`
-      : "no lasting change";
-  const lead = length > 1 ? `The ${span} show ${found}.` : "There is only one run, so no change over time can show.";
   const sizes = sizeSentences(history)
     .slice(0, SIZES_TOLD)
     .map(({ text }) => text);
@@ -94,7 +96,11 @@ export function answerOverTime(history: History, newest: Answer): Answer {
   return {
     verdict: newest.verdict && ofNewest(newest.verdict),
     problems: newest.problems,
-    findings: [{ lead, items: sizes }, ...steps, ...newest.findings.map(ofNewest)],
+    findings: [
+      { lead: historyLead(history), items: sizes },
+      ...stepPassages(history),
+      ...newest.findings.map(ofNewest),
+    ],
     warnings: [...historyWarnings(history), ...newest.warnings],
     notes: newest.notes,
   };

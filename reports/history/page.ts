@@ -7,6 +7,7 @@ import { type Item, type Page, type Section, text } from "../html/content.js";
 import { renderDocument } from "../html/document.js";
 import { variantScales } from "../html/look.js";
 import { pageOf } from "../html/page.js";
+import { historyLead } from "./answer.js";
 import { breakBlocks, counted, skippedBlocks, spanBlock, stepBlocks, stepsNewestFirst } from "./blocks.js";
 import { columnsOf } from "./columns.js";
 import { type HistoryColumns, RUN_KEYS, type Trend, WIDGET_NAMES } from "./columns-types.js";
@@ -41,6 +42,7 @@ function stepsSection(history: History, newest: Result): Section {
   const foldedAs = length > MOST_UNFOLDED_ROWS ? `The table of ${counted(length, "step")}` : undefined;
   const items: Item[] = [
     ...text([...troubleBlocks(newest), ...skippedBlocks(history)]),
+    ...text([{ kind: "paragraph", text: historyLead(history) }]),
     ...sizeItems(history),
     ...stepSentences(history),
     ...text([spanBlock(history)]),

@@ -1,5 +1,5 @@
 import escapeHtml from "escape-html";
-import type { Block, Column, Scope, Table, Tone } from "../blocks.js";
+import type { Block, Column, Notice, Scope, Table, Tone } from "../blocks.js";
 import { inertLine, inertLines } from "../inert.js";
 
 /** An element that holds only text. */
@@ -8,16 +8,24 @@ export function textElement(tag: string, text: string, ...classes: (string | und
   return `<${tag}${names && ` class="${names}"`}>${escapeHtml(inertLine(text))}</${tag}>`;
 }
 
-/** A command keeps its tabs, since it is copied. */
-const detailText = (detail: string, isCommand = false): string =>
-  isCommand ? detail.replace(/[^\t\n]+/g, inertLine) : inertLines(detail).join("\n");
-
 /** The page's script copies the element before it. */
 const COPY_BUTTON = '<button class="copy scripted" aria-live="polite">Copy</button>';
 
 /** Messages put a command that they advise between backticks. */
 const sentenceElement = (tag: string, text: string, className?: string): string =>
   textElement(tag, text, className).replace(/`(bench [^`]+)`/g, `<code>$1</code>${COPY_BUTTON}`);
+
+const listHtml = (items: readonly string[]): string =>
+  `<ul>${items.map((item) => sentenceElement("li", item)).join("\n")}</ul>`;
+
+function detailHtml({ detail, isList, isCommand }: Notice): string {
+  if (!detail) return "";
+  if (isList) return listHtml(detail.split("\n"));
+  // A command keeps its tabs, since it is copied.
+  const shown = isCommand ? detail.replace(/[^\t\n]+/g, inertLine) : inertLines(detail).join("\n");
+  const html = `<pre>${escapeHtml(shown)}</pre>`;
+  return isCommand ? `<div class="command">${html}${COPY_BUTTON}</div>` : html;
+}
 
 type ScopeAttribute = (scope?: Scope) => string;
 
@@ -54,12 +62,9 @@ function blockHtml(block: Block, scopeAttribute: ScopeAttribute): string {
     case "paragraph":
       return sentenceElement("p", block.text);
     case "list":
-      return `<ul>${block.items.map((item) => sentenceElement("li", item)).join("\n")}</ul>`;
-    case "notice": {
-      const detail = block.detail ? `<pre>${escapeHtml(detailText(block.detail, block.isCommand))}</pre>` : "";
-      const shown = detail && block.isCommand ? `<div class="command">${detail}${COPY_BUTTON}</div>` : detail;
-      return `<div class="notice ${block.tone}">${sentenceElement("p", block.text)}${shown}</div>`;
-    }
+      return listHtml(block.items);
+    case "notice":
+      return `<div class="notice ${block.tone}">${sentenceElement("p", block.text)}${detailHtml(block)}</div>`;
     case "table":
       return tableHtml(block, scopeAttribute);
   }

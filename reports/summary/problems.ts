@@ -1,12 +1,14 @@
 // What comes before any figure: a gate's verdict, failures, and what was not checked.
 import { exitCodeOf } from "../../harness/compare/exit-code.js";
+import { worseWithoutBudget } from "../../harness/compare/gate/findings.js";
 import { ExitCode } from "../../harness/model/errors.js";
 import type { Failure, Result } from "../../harness/model/result.js";
 import type { Notice, Tone } from "../blocks.js";
 import { failureNotice } from "../comparison/notices.js";
-import { gateNotices, UNDECIDED } from "../gate.js";
+import { gateNotices, UNBUDGETED, UNDECIDED } from "../gate.js";
 import { inertLines } from "../inert.js";
 import { type Answer, type Passage, passagesOf } from "./answer.js";
+import { leadingMetrics } from "./findings.js";
 import { counted, isWithoutVerdict, verdictOf } from "./verdict.js";
 import { distinct, groupedBy, quoted, shortened, someOf, wordsAndName } from "./words.js";
 
@@ -54,10 +56,17 @@ function undecidedItems({ checks }: Result): string[] {
   });
 }
 
+/** One change moves many figures, which in words would fill a screen. Those that a reader knows are named first. */
+export function shortGateNotices(result: Result, broken?: Notice[]): Notice[] {
+  const worse = worseWithoutBudget(result);
+  const detail = someOf(distinct([...leadingMetrics(worse), ...worse.map(({ metric }) => metric)]).map(wordsAndName));
+  return gateNotices(result, wordsAndName, broken).map((one) => (one.text === UNBUDGETED ? { ...one, detail } : one));
+}
+
 function gatePassages(result: Result): Passage[] {
   const broken = result.checks.filter(({ outcome }) => outcome === "broken");
   const inShort = result.plan.sweep ? sweptNotices(result, broken, "broke a budget", "bad") : undefined;
-  return passagesOf(gateNotices(result, wordsAndName, inShort)).map((passage) =>
+  return passagesOf(shortGateNotices(result, inShort)).map((passage) =>
     passage.lead === UNDECIDED ? { ...passage, items: undecidedItems(result) } : passage,
   );
 }

@@ -132,7 +132,7 @@ export function gainsAndCosts(
 export function otherLosses(worse: readonly { metric: string }[], told: readonly string[]): string[] {
   const covered = [...told, ...(told.includes("size.total") ? PART_NAMES.map((part) => `size.${part}`) : [])];
   const names = distinct(worse.map(({ metric }) => metric)).filter((metric) => !covered.includes(metric));
-  return names.length > 0 ? [`The figures are also worse for ${someOf(names.map(wordsFor))}.`] : [];
+  return names.length > 0 ? [`Other figures are worse: ${someOf(names.map(wordsFor))}.`] : [];
 }
 
 export const isWorse = ({ judgement }: Change): boolean => judgement.verdict === "worse";

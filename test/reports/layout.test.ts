@@ -76,6 +76,7 @@ describe("a history", () => {
     const words = await page.innerText("#history");
     expect(words).toContain(`The file size of ${NEW} (routes-100) is 9 MB, +1 MB (+12.5%) since 2026-01-01 03:00.`);
     expect(words).toContain(`The file size of ${OLD} (routes-100) is 9 MB, the same as at 2026-01-01 03:00.`);
+    expect(words).toMatch(/^History\s+The 2 runs from .* show 1 lasting change\./);
     expect(words).toContain("Among them: size.total +12.5%");
   });
 });

@@ -25,7 +25,7 @@ test("gains and costs lead, then each figure with its cause, then other losses",
     `Against ${OLD} on routes-100, ${NEW} cuts start-up time by 25.0%, but raises file size by 10.0%. ` +
       "- Start-up time falls by 25.0% (from 40.0 ms to 30.0 ms). " +
       "- File size rises by 10.0% (from 1 MB to 1.1 MB). The largest change is in bytecode (+100 kB). " +
-      "- The figures are also worse for processor time.",
+      "- Other figures are worse: processor time.",
   );
 });
 
@@ -102,11 +102,32 @@ test("two runs, a run against its baseline, and a history", async () => {
 
 test("a part that grew is told where the whole was not measured", async () => {
   const text = await summaryOf({ rows: [warm(), { metric: "size.payload", values: [1e5, 4e5] }] });
-  expect(text).toContain("also worse for the size of the program's part of the file");
+  expect(text).toContain("are worse: the size of the program's part of the file");
 });
 
 test("a baseline's own flaws are told", async () => {
   const result = buildResult({ rows: [size(1e6, 2e6)] });
   const againstBaseline = compareResults({ ...result, complete: false }, result);
   expect(await told(result, { againstBaseline })).toContain("The baseline was stopped before its end");
+});
+
+test("a gate names only a few of the figures that are worse without a budget", async () => {
+  const rows = ["cpu", "rss.file", "rss.anonymous", "rss.tree", "wall.cold"].map((metric) => ({
+    metric,
+    values: [1, 2],
+  }));
+  const held = {
+    fixture: "routes-100",
+    variant: NEW,
+    scenario: null,
+    metric: "size.total",
+    unit: "bytes",
+    limit: "+1%",
+  };
+  const checks = [
+    { ...held, from: OLD, outcome: "held", value: 1, referenceValue: 1, ratio: 1, low: 1, high: 1, causes: [] },
+  ];
+  expect(await summaryOf({ rows: [...rows, size(1, 1)], checks })).toMatch(
+    /without a budget - cold start-up time \(wall.cold\), [^,]*, [^,]* and 2 more /,
+  );
 });

@@ -1,11 +1,10 @@
 import type { Result } from "../../../harness/model/result.js";
 import { failureNotice, warningNotices } from "../../comparison/notices.js";
-import { gateBlocks, gateNotices } from "../../gate.js";
+import { gateBlocks } from "../../gate.js";
 import { blocksOf, type Passage, TRUST_LEAD } from "../../summary/answer.js";
 import { answerOf } from "../../summary/passages.js";
-import { areFailuresNews } from "../../summary/problems.js";
+import { areFailuresNews, shortGateNotices } from "../../summary/problems.js";
 import { limitsOf } from "../../summary/trust.js";
-import { wordsAndName } from "../../summary/words.js";
 import { type Item, type Section, text } from "../content.js";
 
 /** The findings after these show their details on a click. */
@@ -22,7 +21,7 @@ export function summarySection(result: Result): Section {
   // A page has room for each message in full. Those of a sweep would push its recommendation out of sight.
   const failures = result.failures.map(failureNotice);
   const isNews = failures.length > 0 && areFailuresNews(result);
-  const first = isNews ? problems.flatMap(blocksOf) : [...failures, ...gateNotices(result, wordsAndName)];
+  const first = areFailuresNews(result) ? problems.flatMap(blocksOf) : [...failures, ...shortGateNotices(result)];
   const trust = [...limitsOf(result), ...notes];
   const told = findings.flatMap(findingItems);
   return {
