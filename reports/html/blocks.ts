@@ -29,9 +29,13 @@ function detailHtml({ detail, isList, isCommand }: Notice): string {
 
 type ScopeAttribute = (scope?: Scope) => string;
 
+/** A figure with words around it may wrap, or it would push the verdict out of sight. */
+const LONGEST_FIGURE = 20;
+
 /** Cells are most of a large page, so they have no class for the default alignment, and no end tag, which is optional. */
 function cellHtml(tag: "th" | "td", text: string, align?: Column["align"], tone?: Tone): string {
-  return textElement(tag, text, align === "right" && text ? align : undefined, tone).slice(0, -`</${tag}>`.length);
+  const figure = text.length > LONGEST_FIGURE ? "right phrase" : "right";
+  return textElement(tag, text, align === "right" && text ? figure : undefined, tone).slice(0, -`</${tag}>`.length);
 }
 
 function tableHtml({ title, columns, groups, notes = [] }: Table, scopeAttribute: ScopeAttribute): string {

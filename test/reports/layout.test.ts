@@ -213,3 +213,15 @@ test("reads and bytes have a heading of their own, and each device is named once
     "Counted by: a modelled device of 1ms,125MB/s or 2ms,125MB/s for storage",
   );
 });
+
+test("a gate's outcome is in sight in a narrow window, beside a long interval", async (context) => {
+  const check = {
+    ...{ fixture: "routes-100", variant: NEW, scenario: "startup", metric: "wall.warm", unit: "s", from: OLD },
+    ...{ limit: "+5%, and at least 16 ms", outcome: "broken", value: 0.065, referenceValue: 0.045, causes: [] },
+    ...{ ratio: 1.39, low: 1.35, high: 1.47 },
+  };
+  const html = await renderPage(buildResult({ rows: measuredRows(2), checks: [check] }));
+  const page = await openReport(context, html, phone(600));
+  const [outcome] = await boxesOf(page.locator("td", { hasText: /^broken/ }));
+  expect(outcome.right).toBeLessThanOrEqual(600);
+});
