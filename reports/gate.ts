@@ -94,7 +94,10 @@ export const UNDECIDED = "The gate could not decide";
 export const UNBUDGETED = "Worse, but without a budget";
 
 /** Broken checks of one variant share a notice, and their causes. */
-function brokenNotices({ checks }: Result, nameOf: (metric: string) => string): Notice[] {
+export function brokenNotices(
+  { checks }: Result,
+  linesOf = (own: readonly Check[]) => [...own.map(brokenLine), ...causeLines(own)],
+): Notice[] {
   const groups = new Map<string, Check[]>();
   for (const check of checks.filter(({ outcome }) => outcome === "broken")) {
     const title = `Gate failed: ${check.variant} (${check.fixture})${check.from === null ? "" : `, against ${check.from}`}`;
@@ -105,9 +108,7 @@ function brokenNotices({ checks }: Result, nameOf: (metric: string) => string): 
       kind: "notice",
       tone: "bad",
       text,
-      detail: [...own.map((check) => brokenLine({ ...check, metric: nameOf(check.metric) })), ...causeLines(own)].join(
-        "\n",
-      ),
+      detail: linesOf(own).join("\n"),
       isList: true,
     }),
   );
@@ -117,7 +118,7 @@ function brokenNotices({ checks }: Result, nameOf: (metric: string) => string): 
 export function gateNotices(
   result: Result,
   nameOf = (metric: string) => metric,
-  broken = brokenNotices(result, nameOf),
+  broken = brokenNotices(result),
 ): Notice[] {
   const { checks, changes = [] } = result;
   const warning = (text: string, lines: readonly string[]): Notice[] =>

@@ -10,6 +10,8 @@ export interface OutputOptions {
   breakdown?: boolean;
   /** For a summary: the arguments of the `bench` command that reads the same results again. */
   source?: readonly string[];
+  /** For a summary: what the reader types to start coldbench, where that is more than `bench`. */
+  launcher?: string;
   /** For a summary, which tells it on the same screen. */
   againstBaseline?: ResultComparison;
 }

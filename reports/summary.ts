@@ -9,7 +9,15 @@ import { answerAcross } from "./summary/across.js";
 import { answerOf } from "./summary/passages.js";
 import { renderScreen } from "./summary/screen.js";
 
-export function toSummary(result: Result, options: OutputOptions): string {
+/** The tables have a sweep's recommendation only where a flag asks about it. */
+function askingForChoice({ plan }: Result, options: OutputOptions): OutputOptions {
+  const { source } = options;
+  if (!source || !plan.sweep || plan.prefer) return options;
+  return { ...options, source: [...source, "--prefer", "time"] };
+}
+
+export function toSummary(result: Result, given: OutputOptions): string {
+  const options = askingForChoice(result, given);
   const answer = answerOf(result);
   if (!options.againstBaseline) return renderScreen(answer, options);
   const { findings, warnings } = answerAcross(options.againstBaseline, "the baseline");

@@ -63,10 +63,10 @@ export async function forecast(benchmarks: readonly Benchmark[]): Promise<Foreca
 export async function announce(ahead: Forecast, workFolder: string, events: Events): Promise<void> {
   const { downloads, builds, cacheBytes, workBytes } = ahead;
   if (downloads.length + builds.length > 0) {
-    if (downloads.length > 0) events.notice(`To download: ${downloads.join(", ")}.`);
+    if (downloads.length > 0) events.notice(`To download, unless the cache has it: ${downloads.join(", ")}.`);
     if (builds.length > 0) events.notice(`To build, unless an earlier run did: ${builds.join(", ")}.`);
     events.notice(
-      `Disk: about ${prettyBytes(cacheBytes)} more in the cache, and ${prettyBytes(workBytes)} while measuring.`,
+      `Disk: about ${prettyBytes(cacheBytes)} more in the cache, and ${prettyBytes(workBytes)} while measuring. \`bench clean\` frees the cache.`,
     );
   }
   await mkdir(cacheRoot(), { recursive: true }).catch((error: unknown) => {

@@ -16,7 +16,7 @@ import { loadResultOrBaseline } from "../store/baselines.js";
 import { addStoredFiles, resultFilesIn } from "../store/history-files.js";
 import { saveFile } from "../store/save-result.js";
 import { makeOutFolder } from "./out-folder.js";
-import { asArgument, formatOf, print, type ResultFormatFlag, wantsColor } from "./output.js";
+import { asArgument, formatOf, launcher, print, type ResultFormatFlag, wantsColor } from "./output.js";
 
 interface ReportFlags extends ResultFormatFlag, SweepChoice {
   out?: string;
@@ -56,7 +56,11 @@ async function printSubject({ result, history }: Subject, names: readonly string
     ...(flags.prefer ? ["--prefer", flags.prefer] : []),
     ...(flags.budget ?? []).flatMap((budget) => ["--budget", budget]),
   ];
-  const options = { color: wantsColor(), source: ["report", ...names.map(asArgument), ...choice] };
+  const options = {
+    color: wantsColor(),
+    source: ["report", ...names.map(asArgument), ...choice],
+    launcher: launcher(),
+  };
   if (history && format === "summary") {
     process.stdout.write(historySummary(history, result, options));
     return;

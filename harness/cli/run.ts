@@ -12,7 +12,7 @@ import { type RunSettings, runPlan } from "../run/run.js";
 import { saveResult } from "../store/save-result.js";
 import { defaultWorkDir } from "../store/work-folder.js";
 import { makeOutFolder, saveWithPage } from "./out-folder.js";
-import { asArgument, formatOf, print, type ResultFormatFlag, wantsColor } from "./output.js";
+import { asArgument, formatOf, launcher, print, type ResultFormatFlag, wantsColor } from "./output.js";
 import { withProgress } from "./progress.js";
 
 export interface RunFlags extends PlanOptions, ResultFormatFlag {
@@ -46,7 +46,7 @@ export async function measure(
   const againstBaseline = baseline && isForPeople ? compareResults(baseline.result, result) : undefined;
   const source =
     format === "summary" ? ["report", asArgument(join(await outFolder(flags.out), "result.json"))] : undefined;
-  const options = { color: wantsColor(), breakdown: flags.breakdown, source, againstBaseline };
+  const options = { color: wantsColor(), breakdown: flags.breakdown, source, againstBaseline, launcher: launcher() };
   process.stdout.write(await renderResult(format, result, options));
   if (againstBaseline && (format === "table" || format === "markdown")) {
     process.stdout.write("\n");

@@ -135,3 +135,8 @@ export function checkOutcome(outcome: Outcome, expected: Expectation, who = "The
   const lines = [headline, `expected ${one}`, `printed  ${other}`, ...errors, ...(remedy ? [remedy] : [])];
   throw new RunFailure("wrong-output", lines.join("\n"));
 }
+
+/** In the warning about a scenario that exits with an error. Stored results have it. */
+export const FAILED_SCENARIO = "fails, so its figures are those of a failed run";
+
+export const isOfFailedScenario = (warning: string): boolean => warning.includes(`" ${FAILED_SCENARIO}`);

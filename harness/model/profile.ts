@@ -46,6 +46,8 @@ export interface Saving {
   saving: number;
   low: number;
   high: number;
+  /** The median of the unchanged program in those rounds. */
+  from?: number;
 }
 
 /** A package that the program imports directly, and that the scenario's output does not need. */

@@ -24,6 +24,8 @@ export const cause = z.object({
 export const checkFields = {
   /** As written: `40 MB`, `+5%`. */
   limit: z.string(),
+  /** The limit is coldbench's, and not one that the user set. */
+  isDefault: z.boolean().optional(),
   /** What growth is measured from. Null for a ceiling, which is then `referenceValue`. */
   from: z.string().nullable(),
   outcome: z.enum(["held", "broken", "undecided"]),

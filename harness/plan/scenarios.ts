@@ -41,8 +41,9 @@ export function chooseScenarios<Fixture extends { name: string; scenarios: reado
       throw new UsageError(`The scenario ${JSON.stringify(nameOf(choice))} is given twice. Rename or drop one.`);
     }
     if (typeof choice === "string" && !declared.some((name) => sameName(name, choice))) {
-      const own = quote(`${/[a-z]\w*/i.exec(choice)?.[0] ?? "main"}=${choice}`);
-      const remedy = `To run the program with these arguments, write NAME=ARGS, as in --scenario ${own}`;
+      const args = /^(help|version)$/.test(choice) ? `--${choice}` : choice;
+      const own = quote(`${/[a-z]\w*/i.exec(choice)?.[0] ?? "main"}=${args}`);
+      const remedy = `To run the program with arguments, write NAME=ARGS, as in --scenario ${own}`;
       throw unknownName("scenario", choice, declared, remedy);
     }
   }

@@ -58,7 +58,9 @@ async function locate(typed: string): Promise<string> {
     "file or baseline",
     typed,
     names,
-    "`bench baseline list` shows the baselines, and `bench baseline record` makes one.",
+    /^.+@\d/.test(typed)
+      ? "To compare releases of an npm package, use `bench run --package NAME@1 --package NAME@2`."
+      : "`bench baseline list` shows the baselines, and `bench baseline record` makes one.",
   );
 }
 

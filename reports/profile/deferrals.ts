@@ -4,16 +4,20 @@ import type { Block } from "../blocks.js";
 import { listOf } from "../list.js";
 import { quoted } from "./quotes.js";
 import { splitAt } from "./time-table.js";
-import { milliseconds, timeWithInterval } from "./words.js";
+import { milliseconds, shareText, timeText, timeWithInterval } from "./words.js";
 
 export const SAVINGS_HINT =
-  "Add --savings to find the imports that this output does not need, and what deferring each saves.";
+  "Add --savings to find the imports that this output does not need, and what it would save to defer each: " +
+  "to load it on first use, as with await import().";
+
+const MOST_DRIFT = 1.15;
 
 export const hasSavings = ({ packages, deferrals }: Profile): boolean =>
   deferrals.length > 0 || packages.some(({ needed }) => needed !== null);
 
-function savingSentence(what: string, { saving, low, high }: Saving): string {
-  if (low > 0) return `Deferring ${what} saves ${timeWithInterval(saving, low, high)}.`;
+function savingSentence(what: string, { saving, low, high, from }: Saving): string {
+  const share = from === undefined ? "" : `, or ${shareText(saving, from)}`;
+  if (low > 0) return `Deferring ${what} saves ${timeWithInterval(saving, low, high)}${share}.`;
   return `Deferring ${what} showed no clear saving (${milliseconds(low)} to ${milliseconds(high)} ms).`;
 }
 
@@ -50,9 +54,25 @@ function togetherText({ deferrals: { length }, together, allUnneeded }: Profile)
     .join(" ");
 }
 
+/** Savings are timed later than the profile, and a busy machine stretches them with the whole run. */
+function driftNotices({ plain, deferrals, together, allUnneeded }: Profile): Block[] {
+  const driftOf = (seconds: number) => Math.abs(Math.log(seconds / plain));
+  const [furthest] = [...deferrals, together, allUnneeded]
+    .flatMap((one) => one?.from ?? [])
+    .sort((a, b) => driftOf(b) - driftOf(a));
+  if (furthest === undefined || driftOf(furthest) <= Math.log(MOST_DRIFT)) return [];
+  const text =
+    `While savings were timed, the unchanged program took ${timeText(furthest)} and not ${timeText(plain)}, so the ` +
+    "percentages are a better guide than the milliseconds. Measure again on a quiet machine.";
+  return [{ kind: "notice", tone: "warning", text }];
+}
+
 /** Nothing where savings were not measured. */
 export function deferralBlocks(profile: Profile, top: number): Block[] {
-  if (!hasSavings(profile)) return [];
+  return hasSavings(profile) ? [...driftNotices(profile), ...savingBlocks(profile, top)] : [];
+}
+
+function savingBlocks(profile: Profile, top: number): Block[] {
   const [largest, rest] = splitAt(profile.deferrals, top);
   const more = `${rest.length} more are in the page, and --top shows them: ${listOf(rest.map((one) => quoted(one.package)))}.`;
   const items = [...largest.map(deferralText), ...(rest.length > 0 ? [more] : [])];

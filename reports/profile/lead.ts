@@ -1,4 +1,5 @@
 // The answer for one profile, in sentences.
+import { isOfFailedScenario } from "../../harness/model/expectation.js";
 import { isPackageName } from "../../harness/model/loaded.js";
 import type { Profile, Profiles } from "../../harness/model/profile.js";
 import { PROFILE_ROW } from "../../harness/model/recording.js";
@@ -11,6 +12,8 @@ import { placeText, shareText, timeText } from "./words.js";
 
 /** Beyond this, the profiler has changed what it measures. */
 const MOST_SLOWDOWN = 1.3;
+/** Up to this, the profile sums to about a plain run. */
+const MOST_EXCESS = 1.1;
 const PARTS_NAMED = 3;
 
 const IN_A_SENTENCE = new Map<string, string>([
@@ -34,15 +37,22 @@ export function leadBlocks(profile: Profile): Block[] {
   if (profiled <= MOST_SLOWDOWN * plain) return [lead];
   // Rounded up, so that it never reads as the limit itself.
   const times = (Math.ceil((profiled / plain) * 100 - 1e-9) / 100).toFixed(2);
-  const text = `A profiled run took ${times} times as long as a plain one, so the times below may be too high.`;
+  const effect =
+    total > plain * MOST_EXCESS
+      ? "so the times below may be too high"
+      : "which may shift the shares below. The profiler's own work is left out of them";
+  const text = `A profiled run took ${times} times as long as a plain one, ${effect}.`;
   return [lead, { kind: "notice", tone: "warning", text }];
 }
 
 export const runsSentence = ({ plain, profiled, runs }: Profile): string =>
   `A plain run took ${timeText(plain)} and a profiled one ${timeText(profiled)} (${runs > 1 ? "medians of " : ""}${counted(runs, "run")}).`;
 
-/** They decide the exit code, so they come before the answer. */
-export const failureNotices = ({ failures }: Profiles): Notice[] => failures.map(failureNotice);
+/** They decide the exit code or what the figures are of, so they come before the answer. */
+export const failureNotices = ({ failures, warnings }: Profiles): Notice[] => [
+  ...failures.map(failureNotice),
+  ...warnings.filter(isOfFailedScenario).map(warningNotice),
+];
 
 /** They follow the answer. */
 export function profileNotices({ unavailable, warnings }: Profiles): Notice[] {
@@ -50,6 +60,6 @@ export function profileNotices({ unavailable, warnings }: Profiles): Notice[] {
     ...unavailable.map(
       (one): Notice => ({ kind: "notice", tone: "warning", text: `No profile of ${placeText(one)}: ${one.reason}` }),
     ),
-    ...warnings.map(warningNotice),
+    ...warnings.filter((warning) => !isOfFailedScenario(warning)).map(warningNotice),
   ];
 }

@@ -1,8 +1,10 @@
 // What a reader must know before trusting a recommendation.
 
 import type { Candidate, Recommendation } from "../../harness/compare/recommendation/index.js";
+import { rowAt } from "../../harness/compare/rows.js";
 import { CONTROL_MOVED, TOO_FEW_ROUNDS } from "../../harness/compare/verdict.js";
 import { UNPROVEN_OPTION } from "../../harness/model/artifact.js";
+import { isOfFailedScenario } from "../../harness/model/expectation.js";
 import { metricOf } from "../../harness/model/metrics.js";
 import type { Result } from "../../harness/model/result.js";
 import type { Preference } from "../../harness/model/result-sweep.js";
@@ -75,6 +77,15 @@ function installedEngine(result: Result, { fixture, builds, variant }: Recommend
   return `Sizes include the engine. With ${shown.variant}, users who have it installed need only your ${formatValue(own, "bytes")} of files.`;
 }
 
+/** A sweep of Bun alone, the default, says nothing of the package on Node, which is what its users have today. */
+function untriedNode({ fixtures, engines, measurements }: Result, { fixture, variant }: Recommendation) {
+  const isPackage = fixtures.some(({ name, kind }) => name === fixture && kind === "package");
+  if (!isPackage || engines.some(({ name }) => name !== "bun")) return undefined;
+  const installed = rowAt(measurements, { fixture, variant: variant ?? "", scenario: null, metric: "size.installed" });
+  const size = installed?.value ? ` As published it installs ${formatValue(installed.value, "bytes")}.` : "";
+  return `Only executables of Bun were tried, and each holds the engine.${size} To compare with running it on Node, give --variant node --variant bun.`;
+}
+
 /** An option that did nothing gives the bytes of a simpler mode, and a sweep then names that mode. */
 export const bearsOnChoice = (warning: string): boolean => !warning.includes(`): ${UNPROVEN_OPTION} `);
 
@@ -82,7 +93,7 @@ export const bearsOnChoice = (warning: string): boolean => !warning.includes(`):
 function ownWarnings({ warnings }: Result, { fixture, variant }: Recommendation): string[] {
   const lead = `${variant} (${fixture}): `;
   return warnings
-    .filter((text) => text.startsWith(lead) && bearsOnChoice(text))
+    .filter((text) => text.startsWith(lead) && bearsOnChoice(text) && !isOfFailedScenario(text))
     .map((text) => `Before you ship it: ${text.slice(lead.length)}`);
 }
 
@@ -114,8 +125,10 @@ export const objectionsTo = (result: Result, recommendation: Recommendation): st
 export function caveatsOf(result: Result, recommendation: Recommendation): string[] {
   const caveats = [
     result.complete ? undefined : "The run did not finish, so some figures are missing.",
+    untriedNode(result, recommendation),
     closeCall(recommendation),
     installedEngine(result, recommendation),
+    recommendation.variant?.includes(":") ? "`bench list` explains the options after the colon." : undefined,
   ];
   return [...caveats.filter((caveat) => caveat !== undefined), ...leftOut(result, recommendation)];
 }

@@ -1,3 +1,4 @@
+import { isOfFailedScenario } from "../../harness/model/expectation.js";
 import type { Result } from "../../harness/model/result.js";
 import { viewFixture } from "../comparison/fixture-view.js";
 import { bearsOnChoice } from "../recommendation/caveats.js";
@@ -44,6 +45,6 @@ export function answerOf(result: Result): Answer {
   const own = result.warnings.filter(
     (warning) => !result.plan.sweep || (bearsOnChoice(warning) && !isPassedOn(warning)),
   );
-  const warnings = warningsOf({ ...result, warnings: own });
+  const warnings = warningsOf({ ...result, warnings: own.filter((warning) => !isOfFailedScenario(warning)) });
   return { ...problemsOf(result), findings, warnings, notes: notesOf(result) };
 }

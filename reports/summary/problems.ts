@@ -2,12 +2,14 @@
 import { exitCodeOf } from "../../harness/compare/exit-code.js";
 import { worseWithoutBudget } from "../../harness/compare/gate/findings.js";
 import { ExitCode } from "../../harness/model/errors.js";
+import { isOfFailedScenario } from "../../harness/model/expectation.js";
 import type { Failure, Result } from "../../harness/model/result.js";
 import type { Notice, Tone } from "../blocks.js";
 import { failureNotice } from "../comparison/notices.js";
-import { gateNotices, UNBUDGETED, UNDECIDED } from "../gate.js";
+import { brokenNotices, gateNotices, UNBUDGETED, UNDECIDED } from "../gate.js";
 import { inertLines } from "../inert.js";
 import { type Answer, type Passage, passagesOf } from "./answer.js";
+import { brokenItems } from "./broken-budgets.js";
 import { leadingMetrics } from "./findings.js";
 import { counted, isWithoutVerdict, verdictOf } from "./verdict.js";
 import { distinct, groupedBy, quoted, shortened, someOf, wordsAndName } from "./words.js";
@@ -57,7 +59,7 @@ function undecidedItems({ checks }: Result): string[] {
 }
 
 /** One change moves many figures, which in words would fill a screen. Those that a reader knows are named first. */
-export function shortGateNotices(result: Result, broken?: Notice[]): Notice[] {
+export function shortGateNotices(result: Result, broken = brokenNotices(result, brokenItems)): Notice[] {
   const worse = worseWithoutBudget(result);
   const detail = someOf(distinct([...leadingMetrics(worse), ...worse.map(({ metric }) => metric)]).map(wordsAndName));
   return gateNotices(result, wordsAndName, broken).map((one) => (one.text === UNBUDGETED ? { ...one, detail } : one));
@@ -71,6 +73,16 @@ function gatePassages(result: Result): Passage[] {
   );
 }
 
+/** The figures are then those of an error message, which a reader must know before reading them. */
+export function failedScenarios({ warnings }: Result): Passage[] {
+  const [first, ...others] = warnings.filter(isOfFailedScenario);
+  const items =
+    others.length > 0
+      ? [`There ${others.length > 1 ? "are" : "is"} ${counted(others.length, "more warning")} like this.`]
+      : [];
+  return first ? [{ lead: `Warning: ${first.replace(/\s*\n\s*/g, " ")}`, tone: "warning", items }] : [];
+}
+
 export const areFailuresNews = (result: Result): boolean => result.plan.sweep && exitCodeOf(result) !== ExitCode.failed;
 
 export function problemsOf(result: Result): Pick<Answer, "verdict" | "problems"> {
@@ -80,6 +92,6 @@ export function problemsOf(result: Result): Pick<Answer, "verdict" | "problems">
     : result.failures.map(failurePassage);
   return {
     verdict: verdictPassage(isNews ? { ...result, failures: [] } : result),
-    problems: [...failures, ...gatePassages(result)],
+    problems: [...failures, ...gatePassages(result), ...failedScenarios(result)],
   };
 }

@@ -20,7 +20,13 @@ interface Share {
 }
 
 /** Rows that are no package have their names in brackets, which a sentence does without. */
-const nameOf = (name: string): string => shortened(name.replace(/^\(([^)]*)\)$/, "$1").replace(/^\([^)]*\)\//, ""));
+const nameOf = (name: string): string =>
+  shortened(
+    name
+      .replace("bytecode of no one chunk", "shared bytecode")
+      .replace(/^\(([^)]*)\)$/, "$1")
+      .replace(/^\([^)]*\)\//, ""),
+  );
 
 /** `within` says of what, where the sentence before does not. */
 function sharesSentence(shares: readonly Share[], isChange: boolean, within = ""): string[] {

@@ -20,6 +20,8 @@ export interface ScreenOptions {
   color: boolean;
   /** The arguments of the `bench` command that reads the same results again. */
   source?: readonly string[];
+  /** What the reader types to start coldbench, where that is more than `bench`. */
+  launcher?: string;
 }
 
 /** What is kept or left out as one: a passage's lead, or the item with this index. */
@@ -63,18 +65,23 @@ function textLines(block: Block, color: boolean): string[] {
   return [...kept, `  (${counted(lines.length - kept.length, "more line")} left out)`];
 }
 
+const launched = (command: string, launcher = "bench"): string => command.replace(/^bench(?= )/, launcher);
+
 function commandLines(command: string): string[] | undefined {
   const lines = foldCommand(command);
   return lines && lines.length <= MOST_COMMAND_LINES ? lines : undefined;
 }
 
-function pieceLines({ passage: { lead, tone, items, command }, item }: Piece, color: boolean): string[] {
+function pieceLines(
+  { passage: { lead, tone, items, command }, item }: Piece,
+  { color, launcher }: ScreenOptions,
+): string[] {
   if (item !== undefined) return textLines({ kind: "list", items: items.slice(item, item + 1) }, color);
   return [
     ...textLines(tone ? { kind: "notice", tone, text: lead } : { kind: "paragraph", text: lead }, color),
     ...(command === undefined
       ? []
-      : (commandLines(command) ?? ["    (This command does not fit here. The page has it.)"])),
+      : (commandLines(launched(command, launcher)) ?? ["    (This command does not fit here. The page has it.)"])),
   ];
 }
 
@@ -103,22 +110,23 @@ function leftOutSentence(left: readonly Piece[], answer: Answer, trust: Passage)
 }
 
 /** The command that shows every table, where it can be pasted and leaves room for the answer. */
-function moreLines(source: ScreenOptions["source"]): string[] | undefined {
+function moreLines({ source, launcher }: ScreenOptions): string[] | undefined {
   if (!source || source.some((word) => inertLine(word) !== word)) return undefined;
-  const lines = foldCommand(join(["bench", ...source, "--format", "table"]));
+  const lines = foldCommand(launched(join(["bench", ...source, "--format", "table"]), launcher));
   return lines && lines.length <= MOST_TEXT_LINES ? lines : undefined;
 }
 
 /** At most `MOST_LINES` lines of 100 columns. The least important pieces are left out, and counted. */
-export function renderScreen(answer: Answer, { color, source }: ScreenOptions): string {
+export function renderScreen(answer: Answer, options: ScreenOptions): string {
+  const { color, source } = options;
   const trust: Passage = { lead: TRUST_LEAD, items: [...answer.warnings, ...answer.notes] };
   const pieces = byImportance(answer, trust);
-  const rendered = pieces.slice(0, MOST_LINES).map((piece) => ({ ...piece, lines: pieceLines(piece, color) }));
+  const rendered = pieces.slice(0, MOST_LINES).map((piece) => ({ ...piece, lines: pieceLines(piece, options) }));
   const shown = new Set(rendered.map(({ passage }) => passage));
   const passages = [answer.verdict ?? [], answer.problems, answer.findings, trust]
     .flat()
     .filter((one) => shown.has(one));
-  const command = moreLines(source);
+  const command = moreLines(options);
   const linesWith = (count: number): string[] => {
     const body = passages.flatMap((passage) => {
       const lines = rendered.slice(0, count).flatMap((piece) => (piece.passage === passage ? piece.lines : []));

@@ -125,7 +125,7 @@ export function gainsAndCosts(
   ].join(", but ");
   const known = moved || (same.length > 0 ? `shows no change that matters in ${listOf(same)}` : "");
   if (!known) return `shows no certain change in ${listOf(unknown)}.`;
-  return `${known}.${unknown.length > 0 ? ` Whether ${listOf(unknown)} changed is not known.` : ""}`;
+  return `${known}.${unknown.length > 0 ? ` Whether ${listOf(unknown)} changed enough to matter is not known.` : ""}`;
 }
 
 /** So that good headlines do not hide a loss elsewhere. Where the size is told, so are the parts that explain it. */

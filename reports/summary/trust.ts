@@ -94,7 +94,9 @@ export function notesOf(result: Result): string[] {
     ...noiseNotes(result, told),
     ...roundsNotes(result, told),
     ...(others.length > 0 && measured.length > 0
-      ? [`Some figures of ${counted(others.length, "other metric")} could not be measured. The tables say why.`]
+      ? [
+          `Some figures of ${counted(others.length, "other metric")} do not apply or could not be measured. The tables say why.`,
+        ]
       : []),
   ];
 }

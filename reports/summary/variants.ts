@@ -47,10 +47,11 @@ const isNamedByLabels = ({ fixture }: FixtureView): boolean => fixture.kind === 
 const hasMachineCode = (artifact?: ArtifactRecord): boolean =>
   artifact?.regions.some(({ name, bytes }) => bytes > 0 && partsOf(name).includes("machine-code")) ?? false;
 
+const isUnbuilt = (artifact?: ArtifactRecord): boolean => !!artifact?.engine && artifact.buildCommands.length === 0;
+
 /** A program that runs on an installed engine is no one file, and its `size.total` is mostly that engine. */
 function metricsTold(subject: Subject, rows: readonly { metric: string }[], labels: readonly string[]): string[] {
   const leading = leadingMetrics(rows);
-  const isUnbuilt = (artifact?: ArtifactRecord) => !!artifact?.engine && artifact.buildCommands.length === 0;
   const hasLoaded = rows.some(({ metric }) => metric === "loaded.bytes");
   if (!hasLoaded || !labels.every((label) => isUnbuilt(artifactOf(subject, label)))) return leading;
   return distinct(leading.map((metric) => (metric === "size.total" ? "loaded.bytes" : metric)));
@@ -131,7 +132,9 @@ function comparedPassage(subject: Subject, changes: readonly Change[], reference
     const change = changes.find((one) => one.metric === metric);
     return change && change.after - change.before;
   };
-  const loaded = loadedItems(subject, reference);
+  // An executable loads itself, engine and all, and a script's engine does not count as loaded.
+  const isAlike = isUnbuilt(artifactOf(subject, label)) === isUnbuilt(artifactOf(subject, reference));
+  const loaded = isAlike ? loadedItems(subject, reference) : [];
   // With one scenario, the sentence on what was loaded gives the same change, and its causes too.
   const isRepeated = (metric: string) => metric === "loaded.bytes" && loaded.length > 0 && scenarioCount(changes) < 2;
   const items = told

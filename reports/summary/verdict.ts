@@ -14,7 +14,7 @@ function findingsOf(result: Result): string[] {
   const { checks, failures, changes = [] } = result;
   const withOutcome = (wanted: string) => checks.filter(({ outcome }) => outcome === wanted).length;
   const inState = (wanted: string) => uncheckedOf(result).filter(({ state }) => state === wanted).length;
-  const counts: [number, string][] = [
+  const counts: [number, string, string?][] = [
     [failures.length, "failure"],
     [withOutcome("broken"), "broken budget"],
     [changes.filter(({ what }) => what === "exitCode").length, "changed exit code"],
@@ -23,10 +23,10 @@ function findingsOf(result: Result): string[] {
     [inState("open"), "open check"],
     [inState("dropped"), "dropped check"],
     [inState("replaced"), "replaced check"],
-    [worseWithoutBudget(result).length, "worse unbudgeted figure"],
+    [worseWithoutBudget(result).length, "worse figure", " without a budget"],
     [warningsQualifyVerdict(result) ? warningNotices(result).length : 0, "warning"],
   ];
-  return counts.flatMap(([count, noun]) => (count > 0 ? counted(count, noun) : []));
+  return counts.flatMap(([count, noun, rest = ""]) => (count > 0 ? counted(count, noun) + rest : []));
 }
 
 const TITLES: Record<number, string> = {

@@ -58,8 +58,9 @@ test("a deferral has every place that imports it, and the scenarios that need it
     { file: "lib/other.js", line: 2 },
   ];
   expect(help.deferrals).toMatchObject([{ package: "slow", imports, neededBy: ["work"], isCalled: false }]);
-  const { saving, low, high } = help.deferrals[0];
-  expect(help.together).toEqual({ saving, low, high });
+  const { saving, low, high, from } = help.deferrals[0];
+  expect(help.together).toEqual({ saving, low, high, from });
+  expect(from).toBeGreaterThan(saving);
   expect(help.notes.join("\n")).toMatch(/still loaded .*shared \(also imported by greet\)/);
   expect(help.notes.join("\n")).toContain("Whether the output needs computed is not known");
 });

@@ -217,3 +217,9 @@ test("a single executable says which node must build it", () => {
   const sea = { size: 40, time: 50, buildCommands: [["bun", "build", "./cli.js", "--outfile=bundle.cjs"]] };
   expect(textOf(sweptResult({ "node@24:sea": sea }))).toContain("The node on your PATH becomes the executable");
 });
+
+test("a package that was swept on Bun alone is told how to compare with Node", () => {
+  const asPackage = (result) => ({ ...result, fixtures: [{ ...result.fixtures[0], kind: "package" }] });
+  expect(textOf(asPackage(sweptResult(USUAL)))).toContain("Only executables of Bun were tried");
+  expect(textOf(asPackage(sweptResult({ ...USUAL, node: { size: 9, time: 99 } })))).not.toContain("Only executables");
+});

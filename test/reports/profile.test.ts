@@ -146,3 +146,14 @@ test.each(["table", "comment"])("only a gate that fails on time points to bench 
   expect(await textWith("wall.warm", "held")).not.toContain("bench profile");
   expect(await textWith("rss.peak", "broken")).not.toContain("bench profile");
 });
+
+test("a saving is a share of its own rounds, and a machine that slowed down meanwhile is named", () => {
+  const deferral = { package: "ajv", imports: [], neededBy: [], saving: 0.215, low: 0.192, high: 0.242 };
+  const textWith = (from) =>
+    screenOf(buildProfiles([buildProfile(TOOL, { plain: 0.21, deferrals: [{ ...deferral, from }] })])).replace(
+      /\s+/g,
+      " ",
+    );
+  expect(textWith(0.33)).toMatch(/unchanged program took 330 ms and not 210 ms.* saves 215 ms \(192 to 242\), or 65%/);
+  expect(textWith(0.23)).not.toContain("unchanged program");
+});

@@ -48,7 +48,7 @@ test("a gain names its scenarios unless it holds in all, and what is not known s
   const rows = [0.9, 0.5, 1].map((value, index) => warm({}, { scenario: `s${index}`, values: [1, value] }));
   const memory = { metric: "rss.peak", scenario: "s0", values: [1e7, 2e7], judgement: { verdict: "unsure" } };
   expect(await summaryOf({ rows: [...rows, memory] })).toContain(
-    'cuts start-up time by up to 50.0% (in "s0" and "s1"). Whether peak memory changed is not known.',
+    'cuts start-up time by up to 50.0% (in "s0" and "s1"). Whether peak memory changed enough to matter is not known.',
   );
 });
 
@@ -130,4 +130,28 @@ test("a gate names only a few of the figures that are worse without a budget", a
   expect(await summaryOf({ rows: [...rows, size(1, 1)], checks })).toMatch(
     /without a budget - cold start-up time \(wall.cold\), [^,]*, [^,]* and 2 more /,
   );
+});
+
+test("a default budget is called one, and a time that was paired says so", async () => {
+  const check = {
+    ...{ fixture: "routes-100", variant: NEW, scenario: "startup", metric: "wall.warm", unit: "s", from: OLD },
+    ...{ limit: "+5%, and at least 2 ms", isDefault: true, outcome: "broken", causes: [] },
+    ...{ value: 0.116, referenceValue: 0.043, ratio: 3.12, low: 2.9, high: 3.3 },
+  };
+  expect(await summaryOf({ rows: [warm()], checks: [check] })).toContain(
+    'Start-up time (wall.warm) in "startup" rose by 212% (run for run; the median went from 43.0 ms to 116 ms). ' +
+      "The default budget is +5% or 2 ms, whichever is more.",
+  );
+});
+
+test("that a scenario fails comes before its figures, and once", async () => {
+  const warnings = [`${OLD} (tool): the scenario "default" fails, so its figures are those of a failed run.\nUsage`];
+  const text = await summaryOf({ rows: [warm()], warnings });
+  expect(text).toMatch(/^Warning: .* a failed run\. Usage Against /);
+  expect(text.match(/failed run/g)).toHaveLength(1);
+});
+
+test("the command to paste starts coldbench as the reader did", async () => {
+  const text = await told(buildResult({ rows: [warm()] }), { source: ["report", "out"], launcher: "npx --no bench" });
+  expect(text).toContain("run: npx --no bench report out --format table");
 });

@@ -30,7 +30,7 @@ test("a long run is announced, and refused if the disk is too small", async () =
   const notices = [];
   const events = { ...SILENT, notice: (text) => notices.push(text) };
   await expect(announce({ ...ahead, workBytes: 1e18 }, scratch(), events)).rejects.toThrow(UsageError);
-  expect(notices[0]).toMatch(/To download: bun@1.4.0, bun@1.4.1, the packages of libs-12/);
+  expect(notices[0]).toMatch(/To download, unless the cache has it: bun@1.4.0, bun@1.4.1, the packages of libs-12/);
   expect(notices[1]).toMatch(/bundle-12mb \(2 variants\), libs-12/);
   expect(ahead.cacheBytes).toBe(1446e6);
 });

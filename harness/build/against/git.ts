@@ -51,6 +51,8 @@ export async function findCommit(folder: string, ref: string): Promise<Commit> {
   }
   const id = await commitId(top, ref);
   if (id) return { top, id };
+  if (ref === "HEAD")
+    throw new UsageError(`--against HEAD: ${top} has no commit yet. Commit the version to compare with.`);
   const remedy =
     (await answer(top, ["rev-parse", "--is-shallow-repository"])) === "true"
       ? "The clone is shallow: run `git fetch --unshallow`, or give actions/checkout `fetch-depth: 0`."

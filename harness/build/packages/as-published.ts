@@ -8,7 +8,7 @@ import { parseVariant } from "../../engines/variant.js";
 import { cleanEnvironment } from "../../host/environment.js";
 import type { Command } from "../../model/artifact.js";
 import { RunFailure } from "../../model/errors.js";
-import { declaredExpectation, describeOutcome, type Expectation } from "../../model/expectation.js";
+import { declaredExpectation, describeOutcome, type Expectation, FAILED_SCENARIO } from "../../model/expectation.js";
 import { memoize } from "../../model/memoize.js";
 import type { Scenario } from "../../model/program.js";
 import { hashValue } from "../../store/hash.js";
@@ -37,8 +37,9 @@ async function learnExitCode(command: Command, scenario: Scenario, context: Buil
     throw new RunFailure("run-failed", `${describeOutcome("The program crashed. It", outcome)}${remedy}`);
   }
   const warning =
-    `the scenario "${scenario.name}" fails, so its figures are those of a failed run. ` +
+    `the scenario "${scenario.name}" ${FAILED_SCENARIO}. ` +
     `Give other arguments with --scenario NAME=ARGS. ${describeOutcome("It", outcome)}`;
+  context.events.notice(`The scenario "${scenario.name}" exits with ${ending.code}, and is measured all the same.`);
   return { ...declared, exitCode: ending.code, warning };
 }
 

@@ -119,6 +119,7 @@ export class Gate {
       ...cell,
       unit: metric.unit,
       limit: limit.text,
+      ...(check.isDefault && { isDefault: true }),
       from: from === "baseline" ? `baseline ${this.baseline?.name}` : (from?.variant ?? null),
       ...ruling,
       ...(isOpen && ruling.outcome === "held" && (this.plan.strict ? { outcome: "undecided" } : { isOpen })),

@@ -19,7 +19,7 @@ const REMEDY = {
   compressed: "A compressed script that may be a bundle cannot be divided. Build without --compress to attribute it.",
   bytecode:
     "A script that may be a bundle is stored as bytecode alone, which cannot be divided. " +
-    "Build with --public and --no-bytecode to attribute it.",
+    "Build with pkg's --public and --no-bytecode to attribute it.",
   snapshot: "A snapshot cannot be divided. Build without useSnapshot to attribute the main script.",
 };
 

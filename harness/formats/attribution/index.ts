@@ -70,7 +70,8 @@ function bytecodeRanges(layout: Layout, walk: BytecodeWalk | null, divisions: Ma
 function remedyFor(layout: Layout, chunks: readonly Chunk[], by: OwnerKind): string | undefined {
   if (!layout.bun)
     return "This is not an executable made by `bun build --compile`, Node, pkg or Deno: it has no source or bytecode.";
-  if (layout.bun.aot) return "An ahead-of-time image has no source or bytecode. Build without --aot to see who pays.";
+  if (layout.bun.aot)
+    return "An ahead-of-time image has no source or bytecode. Build without --aot to divide it by package.";
   if (by === "chunk") return undefined;
   const blind = chunks.filter(({ commented, mapped }) => !commented && !mapped);
   const problem = blind.find(({ mapProblem }) => mapProblem)?.mapProblem;

@@ -131,7 +131,7 @@ export async function measureDeferrals(
     if (!(fresh instanceof Unmeasurable)) Object.assign(deferral, fresh);
   }
   const deferrals = offered.map(({ deferral }) => deferral).sort((a, b) => b.saving - a.saving);
-  const [only] = deferrals.map(({ saving, low, high }) => ({ saving, low, high }));
+  const [only] = deferrals.map(({ saving, low, high, from }) => ({ saving, low, high, from }));
   const together = ofOffered.length > 0 ? groups[0] : only;
   if (together instanceof Unmeasurable) notes.push(NOTES.notTimed("the deferrals together", together.reason));
   const whole = groups[ofOffered.length];

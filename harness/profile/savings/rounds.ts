@@ -5,6 +5,7 @@ import { sampleInRounds } from "../../measure/scheduler.js";
 import { Unmeasurable } from "../../model/errors.js";
 import type { Saving } from "../../model/profile.js";
 import { hodgesLehmann } from "../../statistics/hodges-lehmann.js";
+import { median } from "../../statistics/median.js";
 import { alphaOfRun, roundsForVerdict } from "../../statistics/stop-rule.js";
 import type { Original } from "./original.js";
 import type { Place } from "./packages.js";
@@ -69,6 +70,8 @@ export async function measureSavings(
       before.map((seconds, round) => seconds - (after[round] as number)),
       alpha,
     );
-    return interval ? { saving: centre, ...interval } : new Unmeasurable("there were too few rounds");
+    return interval
+      ? { saving: centre, ...interval, from: median(before) }
+      : new Unmeasurable("there were too few rounds");
   });
 }

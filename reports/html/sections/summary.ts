@@ -3,7 +3,7 @@ import { failureNotice, warningNotices } from "../../comparison/notices.js";
 import { gateBlocks } from "../../gate.js";
 import { blocksOf, type Passage, TRUST_LEAD } from "../../summary/answer.js";
 import { answerOf } from "../../summary/passages.js";
-import { areFailuresNews, shortGateNotices } from "../../summary/problems.js";
+import { areFailuresNews, failedScenarios, shortGateNotices } from "../../summary/problems.js";
 import { limitsOf } from "../../summary/trust.js";
 import { type Item, type Section, text } from "../content.js";
 
@@ -21,7 +21,9 @@ export function summarySection(result: Result): Section {
   // A page has room for each message in full. Those of a sweep would push its recommendation out of sight.
   const failures = result.failures.map(failureNotice);
   const isNews = failures.length > 0 && areFailuresNews(result);
-  const first = areFailuresNews(result) ? problems.flatMap(blocksOf) : [...failures, ...shortGateNotices(result)];
+  const first = areFailuresNews(result)
+    ? problems.flatMap(blocksOf)
+    : [...failures, ...shortGateNotices(result), ...failedScenarios(result).flatMap(blocksOf)];
   const trust = [...limitsOf(result), ...notes];
   const told = findings.flatMap(findingItems);
   return {
