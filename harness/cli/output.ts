@@ -33,5 +33,5 @@ export function print({ format }: FormatFlag, data: unknown, blocks: readonly Bl
 /** Under npx, `bench` is on the PATH only for this one command, so a command to paste must go through npx too. */
 export function launcher(): string | undefined {
   const { npm_lifecycle_event: event, npm_lifecycle_script: script = "" } = process.env;
-  return event === "npx" && /^"?bench\b/.test(script) ? "npx --no bench" : undefined;
+  return event === "npx" && /^['"]?bench\b/.test(script) ? "npx --no bench" : undefined;
 }

@@ -12,7 +12,7 @@ import { UsageError } from "../model/errors.js";
 import type { History } from "../model/history.js";
 import type { Result } from "../model/result.js";
 import { type SweepChoice, withSweepChoice } from "../plan/sweep-choice.js";
-import { loadResultOrBaseline } from "../store/baselines.js";
+import { isShippedBaseline, loadResultOrBaseline } from "../store/baselines.js";
 import { addStoredFiles, resultFilesIn } from "../store/history-files.js";
 import { saveFile } from "../store/save-result.js";
 import { makeOutFolder } from "./out-folder.js";
@@ -98,6 +98,8 @@ export async function report(names: string[], flags: ReportFlags): Promise<void>
   const page = join(await makeOutFolder(flags.out), "index.html");
   await printSubject(subject, names, flags);
   await saveFile(page, await pageOf(subject));
+  if (names.length === 1 && (await isShippedBaseline(names[0] ?? "")))
+    console.error(`\n${names[0]} is a baseline that ships with coldbench. It was not measured on this machine.`);
   console.error(`\nSaved ${page}.`);
   if (flags.open) openInBrowser(page);
 }

@@ -64,6 +64,12 @@ async function locate(typed: string): Promise<string> {
   );
 }
 
+/** A fixture and a shipped baseline can share a name, and a user may take the one for their own run of the other. */
+export async function isShippedBaseline(typed: string): Promise<boolean> {
+  const path = await locate(typed).catch(() => undefined);
+  return path !== typed && (await listBaselines()).some((one) => one.origin === "shipped" && one.path === path);
+}
+
 /** A file, a run's folder, a baseline in ./baselines, or else one that ships with the package. */
 export async function loadResultOrBaseline(nameOrPath: string): Promise<Result> {
   return readResult(await locate(nameOrPath));

@@ -35,6 +35,8 @@ export function shareOf(bytes: number, whole: number): string {
   return bytes / Math.max(whole, 1) < 0.0005 ? "<0.1%" : `${((100 * bytes) / whole).toFixed(1)}%`;
 }
 
+const SECTIONS_NOTE = "The runtime's rows are sections of the file: text is machine code, and rodata is constant data.";
+
 export function regionBlocks(regions: readonly { name: string; bytes: number }[], top: number): Block[] {
   const root = growTree(regions);
   const payload = root.children.get("payload");
@@ -61,6 +63,7 @@ export function regionBlocks(regions: readonly { name: string; bytes: number }[]
       title: "Regions",
       columns: [{ title: "Region", align: "left" }, ...figures.map((title) => ({ title, align: "right" as const }))],
       groups: [{ rows: rowsOf(root, "", "") }],
+      notes: root.children.get("runtime")?.children.has("text") ? [SECTIONS_NOTE] : [],
     },
   ];
 }

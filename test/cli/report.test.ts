@@ -47,3 +47,10 @@ test("a later format is exit 2, named directly or alone in a folder, and nothing
   }
   expect(existsSync(join(cwd, ".bench"))).toBe(false);
 });
+
+test("under npx the command to paste goes through npx, and a shipped baseline is called one", async () => {
+  const env = { npm_lifecycle_event: "npx", npm_lifecycle_script: "'bench'" };
+  const { stdout, stderr } = await bench(["report", "module-phases", "--format", "summary"], { env });
+  expect(stdout).toMatch(/^ {4}npx --no bench report module-phases --format table$/m);
+  expect(stderr).toContain("module-phases is a baseline that ships with coldbench");
+});
